@@ -1,0 +1,1 @@
+"""YAML to one validated, frozen description of a job."""

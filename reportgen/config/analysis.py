@@ -1,0 +1,223 @@
+"""The keys that describe one analysis: its data, its model and how it is worked."""
+
+import codecs
+import re
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from reportgen.config.fields import Many, OrText, Scalar, Settings
+
+Transform = Literal["log", "log10", "sqrt", "inverse"]
+SectionName = Literal[
+    "summary",
+    "data",
+    "model",
+    "relation",
+    "means",
+    "derivation",
+    "fit",
+    "residuals",
+    "variation",
+    "correlation",
+    "inference",
+    "diagnostics",
+    "comparison",
+    "prediction",
+    "provenance",
+]
+Ask = Literal[
+    "plot", "line", "predict", "residuals", "correlation", "r_squared", "suitability", "test", "interval", "anova"
+]
+SECTIONS: tuple[SectionName, ...] = get_args(SectionName)
+TRANSFORMS: tuple[Transform, ...] = get_args(Transform)
+
+
+class Source(Settings):
+    file: Scalar | None = None
+    columns: dict[Scalar, tuple[Scalar, ...]] | None = None
+    sql: str | None = None
+    url: str | None = Field(None, repr=False)
+    params: dict[str, Scalar] = Field(default_factory=dict)
+    sheet: Scalar | None = None
+    delimiter: str | None = None
+    decimal: Literal[".", ","] | None = None
+    thousands: Literal[".", ",", " ", "'", "none"] | None = None
+    encoding: str | None = None
+    header_row: int | None = Field(None, ge=1)
+    missing: Many[Scalar] | None = None
+    date_format: str | None = None
+    totals_row: bool | None = None
+
+    @field_validator("delimiter")
+    @classmethod
+    def _one_character(cls, delimiter: str) -> str:
+        delimiter = {"tab": "\t", "\\t": "\t", "space": " "}.get(delimiter, delimiter)
+        if len(delimiter) != 1 or not delimiter.isascii() or delimiter in '"\r\n':
+            raise ValueError("give one ASCII character, 'tab' or 'space'")
+        return delimiter
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, encoding: str) -> str:
+        try:
+            "".encode(codecs.lookup(encoding).name)
+        except LookupError:
+            raise ValueError(f"'{encoding}' is no known text encoding; try utf-8, utf-16 or cp1252") from None
+        return encoding
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        self.require_one_of("file", "columns", "sql")
+        if (self.sql is None) != (self.url is None):
+            raise ValueError("'sql' and 'url' go together")
+        if self.decimal and self.decimal == self.thousands:
+            raise ValueError("'decimal' and 'thousands' must differ")
+        lengths = {name: len(cells) for name, cells in (self.columns or {}).items()}
+        if len(set(lengths.values())) > 1:
+            counts = ", ".join(f"'{name}' has {length}" for name, length in lengths.items())
+            raise ValueError(f"the columns must have as many values as each other, but {counts}")
+        return self
+
+
+class Term(Settings):
+    column: Scalar | None = None
+    log: Scalar | None = None
+    log10: Scalar | None = None
+    sqrt: Scalar | None = None
+    inverse: Scalar | None = None
+    poly: Scalar | None = None
+    degree: int = Field(2, ge=1, le=20)
+    categorical: Scalar | None = None
+    reference: Scalar | None = None
+    interaction: tuple[Annotated["Term", OrText("column")], ...] | None = Field(None, min_length=2, max_length=4)
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        self.require_one_of("column", *TRANSFORMS, "poly", "categorical", "interaction")
+        if "degree" in self.model_fields_set and self.poly is None:
+            raise ValueError("'degree' goes with 'poly'")
+        if self.reference is not None and self.categorical is None:
+            raise ValueError("'reference' goes with 'categorical'")
+        if any(part.interaction for part in self.interaction or ()):
+            raise ValueError("list all of an interaction's columns in one 'interaction'")
+        return self
+
+    @property
+    def transform(self) -> Transform | None:
+        return next((name for name in TRANSFORMS if getattr(self, name) is not None), None)
+
+    @property
+    def parts(self) -> tuple["Term", ...]:
+        return self.interaction or (self,)
+
+    @property
+    def name(self) -> str:
+        """The column that a term other than an interaction reads."""
+        keys = ("column", *TRANSFORMS, "poly", "categorical")
+        return str(next(value for key in keys if (value := getattr(self, key)) is not None))
+
+
+AnyTerm = Annotated[Term, OrText("column")]
+
+
+class Label(Settings):
+    label: Scalar | None = None
+    unit: Scalar | None = None
+
+
+class Bounds(Settings):
+    min: Scalar | None = None
+    max: Scalar | None = None
+
+
+class Exclusions(Settings):
+    ids: Many[Scalar] = ()
+    rows: Many[int] = ()
+
+
+class Question(Settings):
+    ask: Ask | None = None
+    text: Scalar | None = None
+    answer: Scalar | None = None
+    points: float | None = Field(None, ge=0, le=1000)
+
+    @model_validator(mode="after")
+    def _has_a_question(self) -> Self:
+        if self.ask is None and self.text is None:
+            raise ValueError("give 'ask' or 'text'")
+        return self
+
+
+class Worksheet(Settings):
+    blanks: Literal["lecture", "all", "none"] = "lecture"
+    questions: tuple[Annotated[Question, OrText("ask")], ...] | None = Field(None, min_length=1, max_length=26)
+
+
+def _file_or_points(value: Any) -> Any:
+    names_a_file = isinstance(value, str) and re.search(r"\.[A-Za-z]+$", value)
+    return value if names_a_file or isinstance(value, list | tuple) else [value]
+
+
+class Analysis(Settings):
+    title: Scalar | None = None
+    intro: str | None = Field(None, description="Markdown, shown under the title.")
+    sections: Many[SectionName] | None = Field(None, min_length=1)
+    worksheet: Worksheet = Field(default_factory=Worksheet)
+    formula: Literal["sums", "means", "deviations"] = Field("sums", description="The slope's worked form.")
+    sd: Literal["sample", "population"] = "sample"
+    decimals: int = Field(3, ge=0, le=10)
+    rounding: Literal["exact", "stepwise"] = "exact"
+    data: Annotated[Source, OrText("file")] | None = Field(None, description="A file, inline columns or a query.")
+    response: AnyTerm | None = Field(None, description="The column to explain.")
+    predictors: Many[AnyTerm] = Field((), description="The columns that explain it.")
+    intercept: bool = True
+    weights: Scalar | None = None
+    standard_errors: Literal["classical", "hc3", "hac"] = "classical"
+    confidence: float = Field(0.95, ge=0.5, le=0.999999)
+    labels: dict[Scalar, Annotated[Label, OrText("label")]] = Field(default_factory=dict)
+    id: Scalar | None = Field(None, description="The column that names rows.")
+    time: Scalar | None = Field(None, description="The column that orders rows in time.")
+    where: dict[Scalar, Bounds | Many[Scalar]] = Field(default_factory=dict)
+    exclude: Exclusions = Field(default_factory=Exclusions)
+    predict: Annotated[tuple[dict[Scalar, Scalar] | Scalar, ...] | Scalar, BeforeValidator(_file_or_points)] = ()
+    compare: Literal["auto"] | tuple[Many[AnyTerm], ...] = ()
+
+    @property
+    def outcome(self) -> Term:
+        """The response of an analysis that has been found complete."""
+        assert self.response is not None
+        return self.response
+
+    @property
+    def parts(self) -> tuple[Term, ...]:
+        """Every term of the model that reads one column."""
+        return tuple(part for term in self.predictors for part in term.parts)
+
+    @property
+    def predictor_columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(part.name for part in self.parts))
+
+    @property
+    def rival_parts(self) -> tuple[Term, ...]:
+        rivals = () if self.compare == "auto" else self.compare
+        return tuple(part for rival in rivals for term in rival for part in term.parts)
+
+    def problems(self) -> list[tuple[str, str]]:
+        """What is missing or at odds once defaults are in place, as (key, message)."""
+        found = [(key, "this key is required") for key in ("response", "predictors") if not getattr(self, key)]
+        if self.response and self.response.column is None and self.response.transform is None:
+            found.append(("response", "give a column, or one of log, log10, sqrt and inverse of a column"))
+        elif self.response and self.response.name in self.predictor_columns:
+            found.append(("predictors", f"'{self.response.name}' is the response, so it cannot predict itself"))
+        if self.standard_errors == "hac" and self.time is None:
+            found.append(("standard_errors", "'hac' needs 'time', the column that orders the rows"))
+        if self.exclude.ids and self.id is None:
+            found.append(("exclude", "'ids' needs 'id', the column that names rows"))
+        if self.compare == "auto" and len(self.predictor_columns) > 1:
+            found.append(("compare", "'auto' needs one predictor; list the models to compare instead"))
+        if self.compare != "auto" and not all(self.compare):
+            found.append(("compare", "each model needs a predictor"))
+        if self.sections and len(set(self.sections)) < len(self.sections):
+            found.append(("sections", "a section is listed twice"))
+        return found

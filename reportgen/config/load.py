@@ -1,0 +1,146 @@
+"""A config file or mapping to a valid job, with every fault reported at once."""
+
+import copy
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+from pydantic import ValidationError
+
+from reportgen.config.fields import Settings
+from reportgen.config.job import BUILT_IN_TEMPLATES, Config, Job
+from reportgen.config.yaml_text import Location, YamlText
+from reportgen.errors import ConfigError, suggestion
+
+MOST_CONFIG_BYTES = 1_000_000
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+Fault = tuple[Location, str]
+
+
+def read_text(path: Path, most_bytes: int = MOST_CONFIG_BYTES) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(most_bytes + 1)
+    except OSError as error:
+        raise ConfigError(f"{path}: cannot be read: {error.strerror}.") from None
+    if len(raw) > most_bytes:
+        raise ConfigError(f"{path}: larger than the limit of {most_bytes:,} bytes.")
+    decoded = from_bytes(raw, cp_isolation=ENCODINGS, threshold=100).best()
+    if decoded is None:
+        raise ConfigError(f"{path}: this is not text; save it as UTF-8.")
+    return str(decoded).lstrip("\ufeff")
+
+
+def load_job(
+    config: Path | Mapping[str, Any],
+    *,
+    settings: Sequence[str] = (),
+    as_of: date | None = None,
+    has_frame: bool = False,
+) -> Job:
+    path = config if isinstance(config, Path) else None
+    name = str(path or "config")
+    text = YamlText(read_text(path), name) if path else None
+    values = text.value if text else copy.deepcopy(dict(config))  # type: ignore[arg-type]
+    if not isinstance(values, dict):
+        raise ConfigError(f"{name}: write one 'key: value' on each line, with a space after the colon.")
+    for setting in settings:
+        _apply(setting, values)
+    values = {key: value for key, value in values.items() if value is not None}
+    faults = list(text.faults) if text else []
+    try:
+        job = Job(Config.model_validate(values), path, as_of or date.today())
+        faults += _whole_job_faults(job, has_frame)
+    except ValidationError as error:
+        faults += _field_faults(error, values)
+        if "analyses" not in values:
+            required = ["response", "predictors"] if has_frame else ["data", "response", "predictors"]
+            faults += [((key,), "this key is required") for key in required if key not in values]
+    if faults:
+        raise ConfigError(_report(name, faults, text.lines if text else {}))
+    return job
+
+
+def _apply(setting: str, values: dict[str, Any]) -> None:
+    """Carry out one --set KEY=VALUE. An empty value removes the key."""
+    dotted, equals, text = setting.partition("=")
+    if not equals or not dotted:
+        raise ConfigError("--set takes KEY=VALUE, such as --set decimals=2.")
+    *parents, last = dotted.split(".")
+    holder: Any = values
+    try:
+        for key in parents:
+            if key == "data" and isinstance(holder.get(key), str):
+                holder[key] = {"file": holder[key]}
+            holder = holder[int(key)] if isinstance(holder, list) else holder.setdefault(key, {})
+        place = int(last) if isinstance(holder, list) else last
+        is_structure = text.startswith("[") or (text.startswith("{") and ":" in text)
+        holder[place] = YamlText(text, f"--set {dotted}").value if is_structure else text
+        if not text:
+            del holder[place]
+    except (AttributeError, IndexError, TypeError, ValueError):
+        raise ConfigError(f"--set {dotted}: the config has no such place to set.") from None
+
+
+def _field_faults(error: ValidationError, values: dict[str, Any]) -> Iterator[Fault]:
+    # A value that may take several shapes fails once for each; its deepest failure says the most.
+    problems = [(_typed_location(problem["loc"], values), problem) for problem in error.errors()]
+    for at, problem in problems:
+        if any(other[: len(at)] == at and other != at for other, _ in problems[:200]):
+            continue
+        if problem["type"] == "extra_forbidden":
+            yield at, "unknown key." + suggestion(str(at[-1]), _keys_near(at))
+        elif problem["type"] == "literal_error":
+            options = [option.strip("'") for option in problem["ctx"]["expected"].replace(" or ", ", ").split(", ")]
+            yield at, f"give {problem['ctx']['expected']}." + suggestion(str(problem["input"]), options)
+        elif problem["type"] in ("model_type", "dict_type"):
+            yield at, "give 'key: value' pairs here"
+        elif problem["type"] == "string_type":
+            yield at, "give one piece of text here, in quotes if it holds brackets, braces or a colon"
+        else:
+            message = problem["msg"].removeprefix("Value error, ").replace("Input should", "this should")
+            yield at, message.replace("tuple", "list").replace("Tuple", "this").replace(" after validation", "")
+
+
+def _typed_location(location: Location, values: Any) -> Location:
+    """The part of a validator's path that the user wrote."""
+    kept = []
+    for step in location:
+        in_list = isinstance(values, list | tuple) and isinstance(step, int) and step < len(values)
+        if in_list or (isinstance(values, dict) and step in values):
+            kept.append(step)
+            values = values[step]
+    return tuple(kept)
+
+
+def _keys_near(at: Location) -> list[str]:
+    if len(at) == 1:
+        return list(Config.model_fields)
+    keys = (key for model in Settings.__subclasses__() for key in model.model_fields)
+    return [key for key in keys if key != at[-1]]
+
+
+def _whole_job_faults(job: Job, has_frame: bool) -> Iterator[Fault]:
+    config = job.config
+    for index, analysis in enumerate(config.each_analysis):
+        prefix: Location = ("analyses", index) if config.analyses else ()
+        if analysis.data is None and not has_frame:
+            yield (*prefix, "data"), "this key is required"
+        yield from (((*prefix, key), message) for key, message in analysis.problems())
+    yield from (((key,), message) for key, message in config.conflicts())
+    for template in config.template:
+        if template not in BUILT_IN_TEMPLATES and not job.locate(template).is_file():
+            message = f"'{template}' is neither a file nor one of {', '.join(BUILT_IN_TEMPLATES)}."
+            yield ("template",), message + suggestion(template, BUILT_IN_TEMPLATES)
+
+
+def _report(name: str, faults: list[Fault], lines: dict[Location, int]) -> str:
+    rows = []
+    for at, message in dict(reversed(faults)).items():
+        line = next((lines[at[:depth]] for depth in range(len(at), 0, -1) if at[:depth] in lines), 0)
+        where = f"{name}, line {line}" if line else name
+        ending = "" if message.endswith((".", "?")) else "."
+        rows.append((line, f"{where}: {'.'.join(map(str, at)) or 'top level'}: {message}{ending}"))
+    return "\n".join(text for _, text in sorted(rows)[:50])

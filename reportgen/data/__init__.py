@@ -1,0 +1,1 @@
+"""A source to typed columns, with a record of what was assumed and left out."""

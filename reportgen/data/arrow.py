@@ -1,0 +1,113 @@
+"""Arrow's columns as ours: blocks of regular text, and Parquet."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from reportgen.data.cells import Coded, Piece
+from reportgen.data.table import Floats
+from reportgen.errors import DataError
+
+_TEXT = pa.dictionary(pa.int32(), pa.string())
+
+
+def _floats(array: pa.DoubleArray) -> Floats:
+    # Straight from the buffers: to_numpy would import pandas.
+    validity, data = array.buffers()
+    span = slice(array.offset, array.offset + len(array))
+    values = np.frombuffer(data, dtype=np.float64, count=span.stop)[span]
+    if not array.null_count:
+        return values
+    return np.where(np.unpackbits(np.frombuffer(validity, dtype=np.uint8), bitorder="little")[span], values, np.nan)
+
+
+def _piece(column: pa.ChunkedArray | pa.Array) -> Piece:
+    array = column
+    if isinstance(column, pa.ChunkedArray):
+        array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    if pa.types.is_float64(array.type):
+        return _floats(array)
+    return Coded(array.dictionary.to_pylist(), np.from_dlpack(array.indices))
+
+
+@dataclass(frozen=True)
+class BlockParser:
+    delimiter: str
+    width: int
+    places: dict[str, int]
+    numeric: set[str]
+    mark: str
+    nulls: set[str]
+
+    def parse(self, text: str) -> dict[str, Piece] | None:
+        """The needed columns, or None if the block has rows that must be looked at one by one."""
+        data = text.encode()
+        first = text[: text.find("\n")]
+        trailing = first.count(self.delimiter) == self.width and first.endswith(self.delimiter) and '"' not in first
+        if trailing and text.count(self.delimiter + "\n") != text.count("\n"):
+            return None
+        for numeric in (self.numeric, set[str]()):
+            try:
+                table = self._read(data, numeric, self.width + trailing)
+            except pa.ArrowInvalid:
+                continue
+            if '"' in text and table.num_rows != text.count("\n"):
+                return None
+            pieces = {name: _piece(table[str(place)]) for name, place in self.places.items()}
+            may_be_blank = all(column.null_count or column.type == _TEXT for column in table.columns)
+            if may_be_blank and re.search(rf"\n[ {re.escape(self.delimiter)}]*\n", "\n" + text):
+                return None
+            repeats_header = any(
+                name in piece.distinct for name, piece in pieces.items() if isinstance(piece, Coded)
+            )
+            return None if repeats_header else pieces
+        return None
+
+    def _read(self, data: bytes, numeric: set[str], width: int) -> pa.Table:
+        types = {str(place): pa.float64() if name in numeric else _TEXT for name, place in self.places.items()}
+        return csv.read_csv(
+            pa.BufferReader(data),
+            csv.ReadOptions(column_names=[str(place) for place in range(width)], use_threads=False, block_size=len(data) + 1),
+            csv.ParseOptions(delimiter=self.delimiter, ignore_empty_lines=False),
+            csv.ConvertOptions(
+                column_types=types,
+                include_columns=list(types),
+                decimal_point=self.mark,
+                null_values=["", *self.nulls],
+                check_utf8=False,
+            ),
+        )
+
+
+def parquet_header(path: Path, source: str) -> list[str]:
+    from pyarrow import parquet
+
+    try:
+        return list(parquet.read_schema(path).names)
+    except pa.ArrowException as error:
+        raise DataError(f"{source}: this is not a whole Parquet file: {error}") from None
+
+
+def parquet_pieces(path: Path, name: str, as_text: bool, source: str) -> Iterator[Piece]:
+    from pyarrow import parquet
+
+    try:
+        with parquet.ParquetFile(path) as file:
+            for batch in file.iter_batches(batch_size=1 << 20, columns=[name]):
+                array = batch.column(0)
+                if pa.types.is_dictionary(array.type):
+                    array = array.dictionary_decode()
+                if pa.types.is_float32(array.type):  # 0.1 must stay 0.1
+                    array = array.cast(pa.string()).cast(pa.float64())
+                is_number = pa.types.is_integer(array.type) or pa.types.is_floating(array.type)
+                if is_number and not as_text:
+                    yield _piece(array.cast(pa.float64(), safe=False))
+                else:
+                    yield _piece(array.dictionary_encode(null_encoding="encode"))
+    except pa.ArrowException as error:
+        raise DataError(f"{source}, column '{name}': cannot be read as numbers, dates or text: {error}") from None

@@ -1,0 +1,74 @@
+"""Columns of cells as they arrive from a source, before anything is decided about them."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from reportgen.data.table import Floats, Integers, LeftOut
+
+Cell = Hashable
+Row = Sequence[Cell]
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A run of cells as positions in its distinct values, so that each value is read once."""
+
+    distinct: Sequence[Cell]
+    codes: Integers
+
+
+Piece = Floats | Coded
+
+
+def piece_of(cells: Sequence[Cell], as_text: bool) -> Piece:
+    if not as_text and all(type(cell) in (float, int) for cell in cells):
+        return np.array(cells, dtype=np.float64)
+    positions: dict[Cell, int] = {}
+    # True and 1 are equal as keys, but not as cells.
+    codes = [positions.setdefault(str(cell) if type(cell) is bool else cell, len(positions)) for cell in cells]
+    return Coded(list(positions), np.array(codes, dtype=np.int32))
+
+
+class RawColumn:
+    """Cells that are already numbers sit in `values`; the rest wait there as NaN, with a code."""
+
+    def __init__(self) -> None:
+        self._values = bytearray()  # grows in place, so a large column is never held twice
+        self._coded: list[tuple[int, Integers]] = []
+        self.distinct: dict[Cell, int] = {}
+
+    def __len__(self) -> int:
+        return len(self._values) // 8
+
+    def add(self, piece: Piece) -> None:
+        if isinstance(piece, Coded):
+            known = [self.distinct.setdefault(cell, len(self.distinct)) for cell in piece.distinct]
+            self._coded.append((len(self), np.array(known, dtype=np.int32)[piece.codes]))
+            piece = np.full(len(piece.codes), np.nan)
+        self._values += np.ascontiguousarray(piece).data
+
+    @property
+    def values(self) -> Floats:
+        return np.frombuffer(self._values, dtype=np.float64)
+
+    def coded(self) -> tuple[Integers, Integers]:
+        """The positions of the waiting cells, and their codes."""
+        none = [np.empty(0, dtype=np.int32)]
+        positions = [np.arange(start, start + len(codes), dtype=np.int32) for start, codes in self._coded]
+        return np.concatenate(positions + none), np.concatenate([codes for _, codes in self._coded] + none)
+
+
+@dataclass
+class RawTable:
+    source: str
+    columns: dict[str, RawColumn]
+    rows: Integers
+    has_nulls: bool = False  # a database or a frame marks missing values itself, so its text is always text
+    left_out: tuple[LeftOut, ...] = ()
+    reading: dict[str, str] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)
+    places: dict[str, int] = field(default_factory=dict)  # each column's place in a sample row
+    sample: Sequence[Row] = ()  # whole first rows, whose other columns give clues
+    labelled: dict[int, Row] = field(default_factory=dict)  # whole rows that call themselves a summary, by row number

@@ -1,0 +1,63 @@
+"""The usual spellings of dates, read the same way on every machine."""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+
+from reportgen.data.table import to_days
+
+DAY_FIRST, MONTH_FIRST = "day first", "month first"
+_TIME = r"(?:(?:,? |T)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:Z|UTC|[-+]\d\d:?(?:\d\d)?)?)?"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+_YEAR_LAST = re.compile(rf"(\d{{1,2}})([-/.]) ?(\d{{1,2}})\2 ?(\d{{4}}|\d\d)({_TIME})", re.I)
+_YEAR_FIRST = re.compile(rf"\d{{4}}([-/.])\d{{1,2}}\1\d{{1,2}}{_TIME}|\d{{4}}[-/]\d\d|\d\d?/\d{{4}}", re.I)
+_NAMED = re.compile(
+    rf"(?:[a-z]{{3,9}},? )?(?:{_DAY}[- /]?{_MONTH},?[- /]?(?P<year>\d{{4}}|\d\d)|{_MONTH}[- ]{_DAY},?[- ]\d{{4}}"
+    rf"|{_MONTH}[- ]\d{{4}}|\d{{4}}[- ]{_MONTH}(?:[- ]{_DAY})?){_TIME}",
+    re.I,
+)
+_QUARTER = re.compile(r"(?P<year>\d{4})[- ]?Q(?P<quarter>[1-4])|Q(?P<quarter2>[1-4])[- ](?P<year2>\d{4})", re.I)
+
+
+def read_date(text: str, date_format: str | None = None) -> dict[str, float]:
+    """Days since 1970 under each order of day and month that makes the text a date; empty if none does."""
+    text = " ".join(text.split())
+    if date_format:
+        with suppress(ValueError, re.error):
+            return _either_order(datetime.strptime(text, date_format))
+    if match := _YEAR_LAST.fullmatch(text):
+        if date_format:
+            return {}
+        first, second, year, time = match[1], match[3], _full_year(match[4]), match[5]
+        orders = {DAY_FIRST: f"{year}-{second:0>2}-{first:0>2}{time}", MONTH_FIRST: f"{year}-{first:0>2}-{second:0>2}{time}"}
+        return {order: to_days(moment) for order, iso in orders.items() if (moment := _parse(iso))}
+    if match := _QUARTER.fullmatch(text):
+        month = 3 * int(match["quarter"] or match["quarter2"]) - 2
+        return _either_order(_parse(f"{match['year'] or match['year2']}-{month:02}-01"))
+    if match := _NAMED.fullmatch(text):
+        if match["year"]:
+            text = f"{text[: match.start('year')]}{_full_year(match['year'])}{text[match.end('year') :]}"
+        return _either_order(_parse(text))
+    return _either_order(_parse(text)) if _YEAR_FIRST.fullmatch(text) else {}
+
+
+def _full_year(digits: str) -> str:
+    """Two-digit years follow POSIX, so that a file reads the same in any year."""
+    return digits if len(digits) == 4 else ("19" if digits >= "69" else "20") + digits
+
+
+def _either_order(moment: datetime | None) -> dict[str, float]:
+    return dict.fromkeys((DAY_FIRST, MONTH_FIRST), to_days(moment)) if moment else {}
+
+
+def _parse(text: str) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    if re.match(r"\d{4}\D(1[3-9]|[2-9]\d)\D", text):  # the parser below would swap month and day
+        return None
+    from dateutil.parser import parse
+
+    with suppress(ValueError, OverflowError):
+        return parse(text, default=datetime(2000, 1, 1))
+    return None

@@ -1,0 +1,77 @@
+"""Numbers as people and spreadsheets write them."""
+
+import re
+from typing import NamedTuple
+
+MARKS = (".", ",")
+_CURRENCY = r"(?:[A-Z]{1,3})?[$£€¥₹₩₽₺₪฿₫₦₱¢]|(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|CNY|INR)"
+_SIGN = r"[-+−–‐]?"
+_PLAIN = re.compile(r"-?(?:\d+|\d*\.(?:\d{1,2}|\d{4,})|0\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_DRESSED = re.compile(
+    rf"""(?P<sign>{_SIGN})\s?(?P<prefix>{_CURRENCY}|%)?\s*(?P<open>\()?\s*(?P<sign2>{_SIGN})\s?(?P<prefix2>{_CURRENCY})?\s*
+    (?P<digits>[.,]?[0-9](?:[0-9.,'’ ]*[0-9.])?)(?:[eE](?P<exponent>{_SIGN}[0-9]+))?(?P<sign3>-?)
+    (?:\s*(?P<suffix>{_CURRENCY}|[%‰]|°[CF]?)|\s+(?P<word>[^\W\d_][^\s()]{{0,9}}))?\s*(?P<close>\))?
+    \s*(?P<suffix2>{_CURRENCY}|%)?""",
+    re.VERBOSE,
+)
+# Groups of three, or India's groups of two before a last three.
+_DIGITS = {
+    mark: re.compile(
+        rf"(?:\d*|[1-9]\d{{0,2}}(?:([{other}'’ ])\d{{3}})(?:\1\d{{3}})*|[1-9]\d?(?:[{other}]\d\d)+[{other}]\d{{3}})(?:[{mark}]\d*)?"
+    )
+    for mark, other in ((".", ","), (",", "."))
+}
+_MISSING_WORDS = frozenset(["na", "n/a", "#n/a", "null", "nan", "n.a.", "<na>", "#na", "\\n", "nat"])
+_MISSING_AMONG_NUMBERS = _MISSING_WORDS | {"none", "missing", "n.a", "nd", "n.d.", "n/d", "#nv", "#n/d"}
+
+
+class Written(NamedTuple):
+    """A number's value under each decimal mark that can be read into it."""
+
+    values: dict[str, float]
+    unit: str | None = None
+    unit_is_word: bool = False
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return len(set(self.values.values())) > 1
+
+
+def is_empty(text: str) -> bool:
+    return not any(character.isalnum() for character in text)
+
+
+def is_missing(text: str) -> bool:
+    """Whether a cell among numbers or dates says that it has no value."""
+    return is_empty(text) or text.strip().casefold() in _MISSING_AMONG_NUMBERS
+
+
+def is_missing_label(text: str) -> bool:
+    """'None', 'Nan' and 'Nat' are labels that people do use."""
+    return is_empty(text) or (text.casefold() in _MISSING_WORDS and text not in ("Na", "Nan", "Nat", "nat", "NAT"))
+
+
+def read_number(text: str) -> Written | None:
+    if _PLAIN.fullmatch(text):
+        value = float(text)
+        return Written({".": value} if "." in text else {".": value, ",": value})
+    text = re.sub(r"\s", " ", re.sub(r"""^'|^="(.*)"$""", r"\1", text)).strip()
+    match = _DRESSED.fullmatch(text) if len(text) < 400 else None
+    if match is None or bool(match["open"]) != bool(match["close"]):
+        return None
+    signs = match["sign"] + match["sign2"] + match["sign3"] + (match["open"] or "")
+    if len(signs) > 1:
+        return None
+    exponent = re.sub("[−–‐]", "-", match["exponent"] or "0")
+    values = {}
+    for mark in MARKS:
+        if _DIGITS[mark].fullmatch(match["digits"]):
+            digits = re.sub(rf"[^\d{mark}]", "", match["digits"]).replace(mark, ".")
+            values[mark] = float(f"{'-' if signs not in ('', '+') else ''}{digits}e{exponent}")
+    prefix = match["prefix"] or match["prefix2"]
+    if len(values) > 1 and match["exponent"]:  # nobody groups the digits before an exponent
+        values = {mark: value for mark, value in values.items() if mark in match["digits"]} or values
+    if len(set(values.values())) > 1 and prefix in ("$", "£", "US$"):
+        del values[","]
+    unit = prefix or match["suffix"] or match["suffix2"] or match["word"]
+    return Written(values, unit, bool(match["word"])) if values else None

@@ -1,0 +1,75 @@
+"""The points to predict at, from the config or from a file, as a table like the fitted one."""
+
+import numpy as np
+
+from reportgen.config.analysis import Analysis, Source
+from reportgen.config.job import Job
+from reportgen.config.periods import resolve_relative
+from reportgen.data.read import read_table
+from reportgen.data.selection import read_value
+from reportgen.data.table import Column, Labels, Needs, Numbers, Table
+from reportgen.errors import ConfigError, DataError, quoted, suggestion
+
+MOST_POINTS = 100_000
+
+
+def read_points(analysis: Analysis, table: Table, job: Job) -> Table | None:
+    if not analysis.predict:
+        return None
+    if isinstance(analysis.predict, str):
+        return _from_file(analysis.predict, analysis, table, job)
+    names = analysis.predictor_columns
+    points = []
+    for point in analysis.predict:
+        if isinstance(point, str) and len(names) > 1:
+            raise ConfigError(f"predict: give each point a value for {quoted(names)}, such as {{{names[0]}: 1, …}}.")
+        points.append({names[0]: point} if isinstance(point, str) else point)
+    for point in points:
+        for name in point.keys() - {*names, analysis.weights}:
+            raise ConfigError(f"predict: '{name}' is not a predictor.{suggestion(name, names)}")
+        for name in set(names) - point.keys():
+            raise ConfigError(f"predict: each point needs a value for '{name}'.")
+    columns = {name: _column(name, [point[name] for point in points], table, analysis, job) for name in names}
+    if analysis.weights and analysis.weights not in names and any(analysis.weights in point for point in points):
+        weights = [point.get(analysis.weights, "1") for point in points]
+        columns[analysis.weights] = _column(analysis.weights, weights, table, analysis, job)
+    return Table("predict", np.arange(1, len(points) + 1), columns)
+
+
+def _column(name: str, texts: list[str], table: Table, analysis: Analysis, job: Job) -> Column:
+    like = table.columns[name]
+    if isinstance(like, Labels):
+        levels = tuple(dict.fromkeys(texts))
+        return Labels(np.array([levels.index(text) for text in texts]), levels)
+    values = []
+    for text in texts:
+        value = read_value(resolve_relative(text, job.as_of), like, analysis.data and analysis.data.date_format)
+        if value is None or not abs(value) < 1e60:
+            example = "a date such as 2024-03-31" if like.is_date else "a number such as 1250.5"
+            raise ConfigError(f"predict: '{text}' is no value for '{name}'. Give {example}.")
+        values.append(value)
+    return Numbers(np.array(values), like.is_date)
+
+
+def _from_file(file: str, analysis: Analysis, table: Table, job: Job) -> Table:
+    names = analysis.predictor_columns
+    weights = (analysis.weights,) if analysis.weights and analysis.weights not in names else ()
+    labels = (*job.config.by, *filter(None, [analysis.id]))
+    needs = Needs(
+        numbers=weights,
+        inferred=names,
+        categories=tuple(name for name in names if isinstance(table.columns[name], Labels)),
+        labels=labels,
+        optional=tuple(name for name in (*labels, *weights) if name not in names),
+    )
+    shared = analysis.data.model_dump(include={"date_format", "missing", "decimal", "thousands"}) if analysis.data else {}
+    points = read_table(Source.model_construct(file=file, totals_row=False, **shared), needs, job)
+    if len(points) > MOST_POINTS:
+        raise DataError(f"{points.source}: it has more than the limit of {MOST_POINTS:,} rows to predict.")
+    for name, column in points.columns.items():
+        like = table.columns[name]
+        if column.missing().any():
+            raise DataError(f"{points.source}, row {points.rows[column.missing().argmax()]}: '{name}' has no value to predict at.")
+        if isinstance(like, Numbers) and len(points) and not (isinstance(column, Numbers) and column.is_date == like.is_date):
+            raise DataError(f"{points.source}: '{name}' must hold {'dates' if like.is_date else 'numbers'}, as the data does.")
+    return points

@@ -1,0 +1,138 @@
+"""Which columns an analysis reads, and which rows it keeps."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+
+from reportgen.config.analysis import Analysis, Bounds
+from reportgen.config.periods import resolve_relative
+from reportgen.data.dates import read_date
+from reportgen.data.numbers import read_number
+from reportgen.data.table import Integers, Labels, LeftOut, Mask, Needs, Numbers, Reason, Table
+from reportgen.errors import ConfigError, DataError, ModelError, quoted, suggestion
+
+REASONS: tuple[Reason, ...] = ("filtered", "excluded", "missing", "zero_weight")
+
+
+def needs_of(analysis: Analysis, by: tuple[str, ...] = ()) -> Needs:
+    parts = analysis.parts + analysis.rival_parts
+    ranges = [name for name, rule in analysis.where.items() if isinstance(rule, Bounds)]
+    lists = [name for name in analysis.where if name not in ranges]
+    return Needs(
+        numbers=(analysis.outcome.name, *filter(None, [analysis.weights])),
+        inferred=(*(part.name for part in parts), *filter(None, [analysis.time]), *ranges),
+        categories=tuple(part.name for part in parts if part.categorical is not None),
+        labels=(*filter(None, [analysis.id]), *by, *lists),
+    )
+
+
+def model_columns(analysis: Analysis) -> tuple[str, ...]:
+    ordered_by = analysis.time if analysis.standard_errors == "hac" else None
+    return (analysis.outcome.name, *analysis.predictor_columns, *filter(None, [analysis.weights, ordered_by]))
+
+
+def read_value(text: str, column: Numbers, date_format: str | None = None) -> float | None:
+    """A number or date typed in a config, on the scale of its column."""
+    if column.is_date:
+        readings = set(read_date(text, date_format).values())
+    else:
+        written = read_number(text)
+        readings = set(written.values.values()) if written else set()
+        if written and "," not in text:
+            readings = {written.values["."]} if "." in written.values else readings
+    return readings.pop() if len(readings) == 1 else None
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """A table with, for each row, 0 if it is used or else the place of its reason in REASONS, from 1."""
+
+    table: Table
+    fates: Integers
+    warnings: tuple[str, ...] = ()
+
+    def used(self) -> Table:
+        if not self.fates.any():
+            return self.table
+        table = self.table.take(np.flatnonzero(self.fates == 0))
+        for fate, reason in enumerate(REASONS, 1):
+            table = table.noting(LeftOut.of(reason, self.table.rows[self.fates == fate]))
+        return table
+
+    def part(self, rows: Integers) -> "Selection":
+        """Some rows, with no trace of the others."""
+        return Selection(replace(self.table.take(rows), left_out=(), digest=""), self.fates[rows])
+
+
+def select(table: Table, analysis: Analysis, as_of: date) -> Selection:
+    warnings: list[str] = []
+    fates = np.zeros(len(table), dtype=np.int8)
+
+    def leave_out(rows: Mask, reason: Reason) -> None:
+        if rows.any():
+            fates[rows & (fates == 0)] = REASONS.index(reason) + 1
+
+    for name, rule in analysis.where.items():
+        if isinstance(rule, Bounds):
+            leave_out(~_within(table, name, rule, analysis, as_of), "filtered")
+        else:
+            wanted = [resolve_relative(value, as_of) for value in rule]
+            leave_out(~_holds(table.labels[name], wanted, f"where.{name}", warnings), "filtered")
+    if analysis.id and analysis.exclude.ids:
+        leave_out(_holds(table.labels[analysis.id], list(analysis.exclude.ids), "exclude.ids", warnings), "excluded")
+    if rows := analysis.exclude.rows:
+        leave_out(np.isin(table.rows, rows), "excluded")
+        warnings += [f"exclude.rows: {table.source} has no data in row {row}." for row in rows if row not in table.rows]
+    for name in model_columns(analysis):
+        leave_out(table.columns[name].missing(), "missing")
+    if analysis.weights:
+        weights = table.numbers(analysis.weights).values
+        if (negative := (weights < 0) & (fates == 0)).any():
+            raise ModelError(
+                f"{table.source}, row {table.rows[negative.argmax()]}, column '{analysis.weights}': "
+                "a weight cannot be negative. Correct it, or leave the row out with exclude."
+            )
+        leave_out(weights == 0, "zero_weight")
+    if analysis.time and isinstance(table.columns[analysis.time], Labels) and analysis.time not in needs_of(analysis).categories:
+        raise DataError(f"{table.source}: time needs dates or numbers, but '{analysis.time}' holds text. Set data.date_format.")
+    return Selection(table, fates, tuple(warnings))
+
+
+def _holds(column: Labels, values: list[str], key: str, warnings: list[str]) -> Mask:
+    codes = []
+    for value in values:
+        code = column.find(value) if value else -1
+        if code is None and (day := set(read_date(value).values())):
+            code = next((at for at, level in enumerate(column.levels) if set(read_date(level).values()) == day), None)
+        if code is None:
+            warnings.append(f"{key}: no row has '{value}'.{suggestion(value, column.levels)} There are {quoted(column.levels)}.")
+        else:
+            codes.append(code)
+    return np.isin(column.codes, codes)
+
+
+def _within(table: Table, name: str, bounds: Bounds, analysis: Analysis, as_of: date) -> Mask:
+    column = table.columns[name]
+    if isinstance(column, Labels):
+        numbers = [read_value(level, Numbers(np.empty(0))) for level in column.levels]
+        if None in numbers:
+            raise DataError(f"where.{name}: min and max need numbers or dates, but {table.source} holds text there.")
+        column = Numbers(np.array([*numbers, np.nan])[column.codes])
+    inside = ~column.missing()
+    if not inside.any():
+        return inside
+    for key, text in (("min", bounds.min), ("max", bounds.max)):
+        if text is None:
+            continue
+        limit = read_value(resolve_relative(text, as_of), column, analysis.data and analysis.data.date_format)
+        if limit is None:
+            example = "a date such as 2024-03-31 or '12 weeks ago'" if column.is_date else "a number"
+            raise ConfigError(f"where.{name}.{key}: give {example}, not '{text}'.")
+        if key == "min":
+            inside &= column.values >= limit
+        elif column.is_date and ":" not in text:  # the last day counts until its end
+            inside &= column.values < limit + 1
+        else:
+            inside &= column.values <= limit
+    return inside

@@ -1,0 +1,1 @@
+"""What a document holds: its sections, steps, tables, charts and questions."""

@@ -1,0 +1,40 @@
+"""Every error that reportgen raises on purpose, each with its exit status."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class ReportgenError(Exception):
+    """The root of reportgen's errors. Its text names the cause and the mend."""
+
+    status = 1
+
+
+class ConfigError(ReportgenError):
+    """The config, a template or the usage is wrong."""
+
+    status = 2
+
+
+class DataError(ReportgenError):
+    """The table cannot be read, or can be read in more than one way."""
+
+
+class ModelError(ReportgenError):
+    """The model cannot be fitted to this table."""
+
+
+class OutputError(ReportgenError):
+    """A document cannot be made or written."""
+
+
+def quoted(names: Iterable[object], most: int = 12) -> str:
+    shown = [f"'{str(name)[:60]}'" for name in names]
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name, or nothing."""
+    folded = {option.casefold(): option for option in known}
+    near = get_close_matches(name.casefold(), folded, n=1) or [key for key in folded if key.startswith(name.casefold())]
+    return f" Did you mean '{folded[near[0]]}'?" if near else ""

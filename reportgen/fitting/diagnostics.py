@@ -1,0 +1,216 @@
+"""The evidence in the residuals. `findings` judges it."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from reportgen.data.table import Floats, Integers
+from reportgen.fitting import reals
+from reportgen.fitting.blocks import map_blocks
+from reportgen.fitting.design import Factor
+from reportgen.fitting.distributions import chi_square_tail, f_tail, t_tails
+from reportgen.fitting.least_squares import Y
+from reportgen.fitting.normality import MOST_FOR_SHAPIRO, shapiro_p
+from reportgen.fitting.projection import FULL_LEVERAGE, Projection
+
+ROWS_KEPT = 10
+
+
+class Pattern(NamedTuple):
+    """One search for a pattern: how surprising it is, how large, and along which column (None for ŷ or all)."""
+
+    p_value: float
+    size: float
+    column: str | None = None
+
+
+class Probe(NamedTuple):
+    """A power of a standardised variable, which the model should have no use for."""
+
+    factor: Factor | None  # None for the fitted values
+    centre: float
+    spread: float
+    power: int
+
+
+@dataclass(frozen=True)
+class RowMeasures:
+    place: int
+    standardised: float | None
+    studentised: float | None  # against the fit without this row; infinite if that fit is exact
+    leverage: float
+    cooks_distance: float | None
+
+
+class _Sums(NamedTuple):
+    spread: Floats  # cross-products of 1, the axes, ŷ, e² and |standardised e|
+    probes: Floats  # each probe against the axes, e and itself
+    moments: Floats
+    extremes: Integers
+
+
+class Diagnostics:
+    """For a fit that is not exact."""
+
+    def __init__(self, projection: Projection, order: Integers | None) -> None:
+        self.projection = projection
+        self.fit = fit = projection.fit
+        self.order = order
+        self._y_centre = float(fit.mean(Y))
+        self._y_spread = float(reals.sqrt((fit.ss_regression or fit.ss_total) / fit.sums[0][0]))
+        self._probes = self._make_probes()
+        totals, extremes = [], []
+        for sums in map_blocks(self._block, fit.n):
+            totals = [total + part for total, part in zip(totals, sums, strict=False)] if totals else list(sums[:3])
+            extremes.append(sums.extremes)
+        self._spread, self._probe_sums, self._moments = totals
+        self.extreme_rows = self._measures(np.concatenate(extremes))
+        self.max_leverage = min(float(projection.leverage.max()), 1.0)
+        self.has_full_leverage = self.max_leverage > FULL_LEVERAGE
+        distances = [row.cooks_distance for row in self.extreme_rows if row.cooks_distance is not None]
+        self.max_cooks_distance = None if self.has_full_leverage else max(distances)
+        self.shapiro_p = shapiro_p(projection.residuals)
+        ordered = projection.residuals if order is None else projection.residuals[order]
+        steps = np.diff(ordered)
+        self.durbin_watson = float(steps @ steps / (ordered @ ordered)) if ordered.any() else None
+
+    def _make_probes(self) -> list[Probe]:
+        fit = self.fit
+        highest: dict[Factor, tuple[int, int | None]] = {}
+        for place, regressor in enumerate(fit.design.regressors, 1):
+            if len(regressor.factors) == 1 and (factor := regressor.factors[0]).level is None:
+                degree, first = highest.get(factor.base, (0, None))
+                highest[factor.base] = (max(degree, factor.power), place if factor.power == 1 else first)
+        probes = []
+        for factor, (degree, place) in highest.items():
+            assert place is not None
+            centre = fit.mean(place) if fit.design.intercept else 0
+            spread = reals.sqrt(fit.sums[place][place] / fit.sums[0][0] - centre**2)
+            further = (1, 2) if fit.design.has_one_x else (1,)
+            probes += [Probe(factor, float(centre), float(spread), degree + extra) for extra in further]
+        if len(fit.design.columns) > 1 and fit.ss_regression and probes:
+            probes.append(Probe(None, self._y_centre * fit.design.intercept, self._y_spread, 2))
+        return probes
+
+    def _block(self, rows: slice) -> _Sums:
+        projection, p = self.projection, self.fit.p
+        plain = projection.unweighted(rows)[:-1]
+        weights = projection.root_weights(rows)
+        residuals, fitted = projection.residuals[rows], projection.fitted(rows)
+        room = projection.room(rows)
+        sizes = np.nan_to_num(np.abs(residuals) / np.sqrt(room), nan=math.sqrt(2 / math.pi), copy=False)
+        squares = residuals * residuals
+        stack = np.empty((p + 4, len(residuals)))
+        stack[0], stack[1:-3], stack[-2], stack[-1] = 1, plain, squares, sizes
+        stack[-3] = (fitted - self._y_centre) / self._y_spread
+        probes = np.empty((len(self._probes), len(residuals)))
+        for line, probe in zip(probes, self._probes, strict=True):
+            values = fitted if probe.factor is None else self.fit.data.base_values(probe.factor)[rows]
+            np.subtract(values, probe.centre, out=line)
+            line *= 1 / probe.spread
+            line **= probe.power
+        axes = plain
+        if weights is not None:
+            probes, axes = probes * weights, plain * weights
+        probe_sums = np.column_stack([probes @ axes.T, probes @ residuals, np.einsum("ij,ij->i", probes, probes)])
+        moments = np.array([residuals.sum(), squares.sum(), squares @ residuals, squares @ squares])
+        leverage = projection.leverage[rows]
+        measures = (sizes, leverage, np.nan_to_num(squares * leverage / (room * room), copy=False))
+        kept = min(ROWS_KEPT, len(residuals))
+        extremes = np.concatenate([np.argpartition(measure, -kept)[-kept:] for measure in measures]) + rows.start
+        return _Sums(stack @ stack.T, probe_sums, moments, extremes)
+
+    def _measures(self, candidates: Integers) -> tuple[RowMeasures, ...]:
+        """The rows that lead by residual, by leverage or by Cook's distance."""
+        projection, df = self.projection, self.fit.df
+        places = np.unique(candidates)
+        columns = (projection.standardised(places), projection.leverage[places], projection.cooks_distance(places))
+        leaders = {at for column in columns for at in np.argsort(-np.abs(column), kind="stable")[:ROWS_KEPT].tolist()}
+        found = []
+        for at in sorted(leaders):
+            size, leverage, distance = (float(column[at]) for column in columns)
+            if math.isnan(size):
+                found.append(RowMeasures(int(places[at]), None, None, 1.0, None))
+                continue
+            rest = df - size * size
+            studentised = size * math.sqrt((df - 1) / rest) if rest > 1e-10 * df else math.copysign(math.inf, size)
+            found.append(RowMeasures(int(places[at]), size, studentised if df > 1 else None, leverage, distance))
+        return tuple(found)
+
+    def _regress(self, target: int, on: list[int]) -> tuple[float, float, int]:
+        """From the cross-products: the sum of squares explained, the total, and the rank of the regressors."""
+        sums = self._spread
+        centred = sums - np.outer(sums[0], sums[0]) / sums[0, 0]
+        sizes = np.sqrt(np.maximum(np.diag(sums)[on], 1e-300))
+        values, vectors = np.linalg.eigh(centred[np.ix_(on, on)] / np.outer(sizes, sizes))
+        real = values > 1e-9
+        along = vectors[:, real].T @ (centred[on, target] / sizes)
+        total = float(centred[target, target])
+        return float(along @ (along / values[real])), total if total > 1e-12 * sums[target, target] else 0.0, int(real.sum())
+
+    @cached_property
+    def breusch_pagan_p(self) -> float | None:
+        """Koenker's studentised form."""
+        explained, total, rank = self._regress(-2, list(range(1, self.fit.p + 1)))
+        return chi_square_tail(self.fit.n * explained / total, rank) if total and rank else None
+
+    def spread_patterns(self) -> list[Pattern]:
+        """Glejser's test: does the size of the residuals follow ŷ, or any predictor? Size is relative to their mean."""
+        n = self.fit.n
+        found = []
+        for on in [[-3], list(range(1, self.fit.p + 1))][: 1 + (self.fit.df_model > 1)]:
+            explained, total, rank = self._regress(-1, on)
+            df = n - rank - 1
+            if rank and total and df > 0:
+                statistic = explained / rank / (max(total - explained, 1e-12 * total) / df)
+                size = math.sqrt(explained / n) / (self._spread[0, -1] / n)
+                found.append(Pattern(f_tail(statistic, rank, df), size))
+        return found
+
+    def bend_patterns(self) -> list[Pattern]:
+        """Would one more power improve the fit? Size is the share of the residual sum of squares that it takes."""
+        df = self.fit.df
+        found = []
+        for probe, sums in zip(self._probes, self._probe_sums, strict=True):
+            new = sums[-1] - sums[:-2] @ sums[:-2]
+            if new > 1e-9 * sums[-1]:
+                share = min(float(sums[-2] ** 2 / new / df), 1 - 1e-15)
+                p_value = f_tail(share / (1 - share) * (df - 1), 1, df - 1)
+                found.append(Pattern(p_value, share, probe.factor.column if probe.factor else None))
+        return found
+
+    def shape(self, without: tuple[int, ...] = ()) -> tuple[float, float, float]:
+        """The p-value of a test of normality (Jarque-Bera past Shapiro-Wilk's range), skewness and excess kurtosis."""
+        residuals = self.projection.residuals
+        removed = residuals[list(without)]
+        n = len(residuals) - len(removed)
+        mean, second, third, fourth = (self._moments - [np.sum(removed**power) for power in (1, 2, 3, 4)]) / n
+        variance = second - mean**2
+        if variance < 1e-9:
+            return 1.0, 0.0, 0.0
+        skewness = (third - 3 * mean * second + 2 * mean**3) / variance**1.5
+        kurtosis = (fourth - 4 * mean * third + 6 * mean**2 * second - 3 * mean**4) / variance**2 - 3
+        if len(residuals) > MOST_FOR_SHAPIRO:
+            p_value: float | None = chi_square_tail(n / 6 * (skewness**2 + kurtosis**2 / 4), 2)
+        else:
+            p_value = shapiro_p(np.delete(residuals, without)) if without else self.shapiro_p
+        return 1.0 if p_value is None else p_value, float(skewness), float(kurtosis)
+
+    def serial_pattern(self) -> Pattern | None:
+        """Durbin and Watson's d against its exact mean for this design. Size is the lag-one correlation it implies."""
+        order, fit = self.order, self.fit
+        if order is None or self.durbin_watson is None or len(order) - fit.p < 3:
+            return None
+
+        def roughness(rows: slice) -> float:
+            axes = self.projection.weighted(order[max(rows.start - 1, 0) : rows.stop]).axes
+            return float(np.square(np.diff(axes)).sum())
+
+        n = len(order)
+        expected = (2 * (n - 1) - sum(map_blocks(roughness, n))) / (n - fit.p)
+        correlation = min(max((expected - self.durbin_watson) / 2, -0.999), 0.999)
+        df = n - fit.p + 1
+        return Pattern(t_tails(correlation * math.sqrt(df / (1 - correlation**2)), df), correlation)

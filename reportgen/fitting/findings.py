@@ -1,0 +1,137 @@
+"""The verdict on each assumption. A finding needs a small p-value and a size that matters."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from reportgen.config.job import FindingCode
+from reportgen.fitting.collinearity import Inflation
+from reportgen.fitting.diagnostics import Diagnostics, Pattern, RowMeasures
+from reportgen.fitting.distributions import t_tails
+from reportgen.fitting.repeats import Repeats
+
+FEWEST_DF = 3
+LEVEL = 0.01
+BEND_LEVEL = 0.015
+OUTLIER_LEVEL = 0.04  # over all rows together
+LEAST_BEND = 0.02  # of the residual sum of squares
+LEAST_FAN = 0.12  # about a spread half as wide again at one end as at the other
+LEAST_SKEWNESS, LEAST_KURTOSIS = 0.5, 1.0
+LEAST_CORRELATION = 0.2
+FAR_OUTLIER = 7.0  # one row of very many matters only this far out
+MOST_INFLATION = 10.0
+
+
+@dataclass(frozen=True)
+class Verdict:
+    code: FindingCode
+    state: Literal["raised", "clear", "unchecked"]
+    p_value: float | None = None  # allowing for the number of places searched
+    level: float = LEVEL
+    figures: dict[str, float] = field(default_factory=dict)
+    rows: tuple[int, ...] = ()  # places in the table, worst first
+    columns: tuple[str, ...] = ()
+
+    @property
+    def is_raised(self) -> bool:
+        return self.state == "raised"
+
+    def stands_among(self, groups: int) -> bool:
+        """Whether it is still a finding when so many groups each had their chance of a false one."""
+        return self.is_raised and (groups == 1 or self.p_value is None or self.p_value * groups < self.level)
+
+
+def _state(raised: object) -> Literal["raised", "clear"]:
+    return "raised" if raised else "clear"
+
+
+def judge(diagnostics: Diagnostics, repeats: Repeats | None, inflation: tuple[Inflation, ...]) -> list[Verdict]:
+    if diagnostics.fit.df < FEWEST_DF:
+        codes: tuple[FindingCode, ...] = ("curvature", "unequal_variance", "non_normal", "outlier")
+        verdicts = [Verdict(code, "unchecked") for code in codes]
+        verdicts.append(_influence(diagnostics, ()) if diagnostics.has_full_leverage else Verdict("influential", "unchecked"))
+    else:
+        outliers = _outliers(diagnostics)
+        verdicts = [
+            _curvature(diagnostics, repeats),
+            _strongest("unequal_variance", diagnostics.spread_patterns(), LEVEL, LEAST_FAN),
+            _normality(diagnostics, outliers.rows),
+            outliers,
+            _influence(diagnostics, outliers.rows),
+        ]
+    verdicts.insert(3, _independence(diagnostics))
+    if inflation:
+        high = [term for term in inflation if term.per_coefficient > MOST_INFLATION]
+        figures = {"vif": max(term.per_coefficient for term in inflation)}
+        columns = tuple(term.regressors[0].columns[0] for term in high)
+        verdicts.append(Verdict("collinearity", _state(high), figures=figures, columns=columns))
+    return verdicts
+
+
+def _strongest(code: FindingCode, patterns: list[Pattern], level: float, least: float) -> Verdict:
+    if not patterns:
+        return Verdict(code, "unchecked")
+    raised = [pattern for pattern in patterns if pattern.p_value * len(patterns) < level and pattern.size >= least]
+    best = min(raised or patterns, key=lambda pattern: (pattern.p_value, -pattern.size))
+    columns = (best.column,) if best.column else ()
+    return Verdict(code, _state(raised), min(best.p_value * len(patterns), 1.0), level, {"size": best.size}, columns=columns)
+
+
+def _curvature(diagnostics: Diagnostics, repeats: Repeats | None) -> Verdict:
+    patterns = diagnostics.bend_patterns()
+    if repeats and (test := repeats.test):
+        # Lack of fit takes a share of the residuals by chance alone; only the rest counts.
+        share = float(repeats.ss_lack_of_fit / diagnostics.fit.ss_residual) * (1 - 1 / max(float(test.statistic), 1))
+        patterns.append(Pattern(test.p_value, share))
+    return _strongest("curvature", patterns, BEND_LEVEL, LEAST_BEND)
+
+
+def _row_p(row: RowMeasures, diagnostics: Diagnostics) -> float:
+    if row.studentised is None:
+        return 1.0
+    return min(t_tails(row.studentised, diagnostics.fit.df - 1) * diagnostics.fit.n, 1.0)
+
+
+def _outliers(diagnostics: Diagnostics) -> Verdict:
+    """Bonferroni's test of the studentised residuals."""
+    ranked = sorted(diagnostics.extreme_rows, key=lambda row: -abs(row.standardised or 0))
+    far = []
+    for row in ranked:
+        size = abs(row.studentised or 0)
+        matters = size >= FAR_OUTLIER or size * size >= 0.01 * diagnostics.fit.df
+        if not matters or _row_p(row, diagnostics) >= OUTLIER_LEVEL:
+            break
+        far.append(row.place)
+    figures = {"studentised": ranked[0].studentised or 0.0}
+    return Verdict("outlier", _state(far), _row_p(ranked[0], diagnostics), OUTLIER_LEVEL, figures, tuple(far))
+
+
+def _influence(diagnostics: Diagnostics, outliers: tuple[int, ...]) -> Verdict:
+    """Cook's distance over 1 is common in small samples, so the row must also be remote or an outlier."""
+    fit = diagnostics.fit
+    pinned = tuple(row.place for row in diagnostics.extreme_rows if row.cooks_distance is None)
+    if pinned:
+        return Verdict("influential", "raised", rows=pinned, figures={"leverage": 1.0})
+    ranked = sorted(diagnostics.extreme_rows, key=lambda row: -(row.cooks_distance or 0))
+    remote = min(3 * fit.p / fit.n, 0.95)
+    heavy = [row for row in ranked if (row.cooks_distance or 0) > 1 and (row.leverage > remote or row.place in outliers)]
+    lead = (heavy or ranked)[0]
+    figures = {"cooks_distance": lead.cooks_distance or 0.0, "leverage": lead.leverage}
+    p_value = t_tails(lead.studentised or 0, fit.df - 1)
+    return Verdict("influential", _state(heavy), p_value, 0.05, figures, tuple(row.place for row in heavy))
+
+
+def _normality(diagnostics: Diagnostics, outliers: tuple[int, ...]) -> Verdict:
+    """A stray row or two is reported as such, not again as a shape."""
+    without = outliers if len(outliers) <= 2 else ()
+    p_value, skewness, kurtosis = diagnostics.shape(without)
+    raised = p_value < LEVEL and (abs(skewness) >= LEAST_SKEWNESS or abs(kurtosis) >= LEAST_KURTOSIS)
+    return Verdict("non_normal", _state(raised), p_value, figures={"skewness": skewness, "kurtosis": kurtosis}, rows=without)
+
+
+def _independence(diagnostics: Diagnostics) -> Verdict:
+    pattern = diagnostics.serial_pattern()
+    if pattern is None or diagnostics.durbin_watson is None:
+        return Verdict("autocorrelation", "unchecked")
+    raised = pattern.p_value < LEVEL and abs(pattern.size) >= LEAST_CORRELATION
+    figures = {"correlation": pattern.size, "durbin_watson": diagnostics.durbin_watson}
+    return Verdict("autocorrelation", _state(raised), pattern.p_value, figures=figures)

@@ -1,0 +1,124 @@
+"""Predictions, their intervals, and whether the data can support them."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from flint import arb_mat, ctx
+
+from reportgen.config.analysis import Transform
+from reportgen.data.table import Floats, Table
+from reportgen.errors import ModelError
+from reportgen.fitting import reals
+from reportgen.fitting.design import Encoded, Factor
+from reportgen.fitting.inference import Inference
+from reportgen.fitting.least_squares import flint_matrix
+from reportgen.fitting.projection import Projection
+
+Interval = tuple[Fraction, Fraction]
+
+
+@dataclass(frozen=True)
+class Prediction:
+    row: tuple[Fraction, ...]  # a value for each coefficient
+    fit: Fraction
+    leverage: Fraction
+    weight: Fraction
+    outside: tuple[str, ...]  # the columns whose range it leaves
+    is_unusual: bool  # an unusual combination of ordinary values
+    mean_variance: Fraction | None = None
+    new_variance: Fraction | None = None
+    mean_interval: Interval | None = None
+    new_interval: Interval | None = None
+
+    @property
+    def extrapolates(self) -> bool:
+        return bool(self.outside) or self.is_unusual
+
+
+def in_own_units(value: Fraction, transform: Transform | None) -> Fraction | None:
+    """Undo the response's transform, where the value is one that the transform can give."""
+    match transform:
+        case "log":
+            return reals.exp(value) if abs(value) < 600 else None
+        case "log10":
+            return reals.power(Fraction(10), value) if abs(value) < 260 else None
+        case "sqrt":
+            return value**2 if value >= 0 else None
+        case "inverse":
+            return 1 / value if value else None
+    return value
+
+
+def interval_in_own_units(interval: Interval, transform: Transform | None) -> Interval | None:
+    low, high = (in_own_units(end, transform) for end in interval)
+    if transform == "sqrt" and high is not None:
+        low = low or Fraction(0)
+    if low is None or high is None or (transform == "inverse" and low * high < 0):
+        return None
+    return min(low, high), max(low, high)
+
+
+def predict(points: Encoded, projection: Projection, inference: Inference) -> tuple[Prediction, ...]:
+    fit, design = projection.fit, points.design
+    for regressor in design.regressors:
+        points.check_size(regressor)
+    rows = points.exact_rows(design.coefficients, slice(None))
+    with ctx.workprec(fit.bits):
+        balls = arb_mat(flint_matrix(rows))
+        leverages = _quadratic_forms(balls, fit.inverse)
+        robust = _quadratic_forms(balls, inference.covariance) if inference.is_robust else None
+    weights = _weights(points)
+    outside = _outside(points.table, fit.data.table, design.numeric_columns)
+    farthest = _farthest(projection) * (1 + 1e-8) if len(design.columns) > 1 else np.inf
+    found = []
+    for at, (row, value, leverage) in enumerate(zip(rows, fit.fitted(rows), leverages, strict=True)):
+        beyond = tuple(name for name, flags in outside.items() if flags[at])
+        known = (row, value, leverage, weights[at], beyond, not beyond and leverage > farthest)
+        if fit.variance is None or inference.critical_t is None:
+            found.append(Prediction(*known))
+            continue
+        of_mean = max(robust[at], Fraction(0)) if robust else reals.settled(fit.variance * leverage)
+        of_new = reals.settled(of_mean + fit.variance / weights[at])
+        near, wide = (inference.critical_t * reals.sqrt(variance) for variance in (of_mean, of_new))
+        found.append(Prediction(*known, of_mean, of_new, (value - near, value + near), (value - wide, value + wide)))
+    return tuple(found)
+
+
+def _quadratic_forms(rows: arb_mat, matrix: arb_mat) -> list[Fraction]:
+    pairs = zip((rows * matrix).tolist(), rows.tolist(), strict=True)
+    return [reals.from_ball(sum(a * b for a, b in zip(left, right, strict=True))) for left, right in pairs]
+
+
+def _weights(points: Encoded) -> list[Fraction]:
+    name = points.design.weights
+    if name is None or name not in points.table.columns:
+        return [Fraction(1)] * len(points)
+    weights = points.fractions((Factor(name),), slice(None))
+    if min(weights) <= 0:
+        raise ModelError(f"{points.table.source}: the weight '{name}' of a point to predict must be above 0.")
+    return weights
+
+
+def _outside(points: Table, table: Table, names: tuple[str, ...]) -> dict[str, list[bool]]:
+    outside = {}
+    for name in names:
+        known, wanted = table.numbers(name).values, points.numbers(name).values
+        outside[name] = ((wanted < known.min()) | (wanted > known.max())).tolist()
+    return outside
+
+
+def _farthest(projection: Projection) -> float:
+    """The largest unweighted leverage: a point beyond it is farther from the centre than any row."""
+    weights = projection.root_weights(slice(None))
+    return float((projection.leverage if weights is None else projection.leverage / weights**2).max())
+
+
+def curve(points: Encoded, projection: Projection, inference: Inference) -> tuple[Floats, Floats, Floats]:
+    """For drawing: the fitted values, and the half-widths of the bands for the mean and for a new row."""
+    fit = projection.fit
+    fitted = np.array([float(value) for value in fit.fitted(points.exact_rows(fit.design.coefficients, slice(None)))])
+    axes = projection.axes_at(points)
+    shape = np.einsum("ij,ij->j", axes, axes if inference.meat is None else inference.meat @ axes).clip(min=0)
+    margin = float((inference.critical_t or 0) * (fit.sigma or 0))
+    return fitted, margin * np.sqrt(shape), margin * np.sqrt(shape + 1)

@@ -1,0 +1,1 @@
+"""A document to HTML and PDF, and results to JSON."""

@@ -1,0 +1,1 @@
+"""The message catalogue, number formats and mathematical notation."""

@@ -1,0 +1,1 @@
+"""Results to worked steps whose printed numbers add up."""

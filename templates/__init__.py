@@ -1,0 +1,1 @@
+"""Page templates, styles, fonts and translations, shipped as package data."""

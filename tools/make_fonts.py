@@ -1,0 +1,105 @@
+"""Derive the bundled fonts from STIX Two (https://github.com/stipub/stixfonts).
+
+Usage: python tools/make_fonts.py FOLDER_WITH_THE_TTF_FILES
+
+The fonts are cut down once, here, so that no build has to. The regular face also gains
+accented letters and scripts as single glyphs: WeasyPrint pays for every box, and a run of
+plain text is one box.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+from fontTools import subset
+from fontTools.feaLib.builder import addOpenTypeFeaturesFromString
+from fontTools.pens.boundsPen import BoundsPen
+from fontTools.pens.recordingPen import DecomposingRecordingPen
+from fontTools.pens.transformPen import TransformPen
+from fontTools.pens.ttGlyphPen import TTGlyphPen
+from fontTools.ttLib import TTFont
+
+TARGET = Path(__file__).parent.parent / "templates" / "fonts"
+TEXT = "20-7E,A0-17F,218-21B,391-3C9,401-45F,2002-2026,202F-203A,205F,2070-208E,20AC,2122,2212"
+MATHS = (
+    "2C6,302,304,210E,2190-2193,21D2,2202,2211,221A,221E,2248,2260,2264,2265,22EE,22EF,2061,2062,"
+    "1D400-1D467,1D6C3,1D6FC-1D715,25A0,25B2,25BC,25C6,25CB,25CF"
+)
+SCRIPT_SCALE = 0.7
+SCRIPTS = [("0123456789𝑖𝑗𝑘𝑝𝑥", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₚₓ", -170), ("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", 380)]
+ACCENTED = ["𝛽\u0302", "𝛼\u0302", "𝛃\u0302", "𝑦\u0302", "𝑦\u0304", "𝑥\u0304"]
+
+
+def cut_down(source, unicodes):
+    font = TTFont(source, recalcTimestamp=False)
+    subsetter = subset.Subsetter(
+        subset.Options(layout_features=["kern"], hinting=False, notdef_outline=True, name_IDs=[0, 1, 2, 4, 5, 6, 13])
+    )
+    subsetter.populate(unicodes=subset.parse_unicodes(unicodes))
+    subsetter.subset(font)
+    return font
+
+
+def add_glyph(font, name, parts, advance, character=None):
+    pen = TTGlyphPen(None)
+    for source, matrix in parts:
+        outline = DecomposingRecordingPen(font.getGlyphSet())
+        font.getGlyphSet()[source].draw(outline)
+        outline.replay(TransformPen(pen, matrix))
+    glyph = pen.glyph()
+    glyph.recalcBounds(font["glyf"])
+    font["glyf"][name] = glyph
+    font["hmtx"][name] = (round(advance), glyph.xMin)
+    font.setGlyphOrder(list(font["glyf"].glyphOrder))
+    if character:
+        for table in font["cmap"].tables:
+            table.cmap[ord(character)] = name
+
+
+def bounds(font, name):
+    pen = BoundsPen(font.getGlyphSet())
+    font.getGlyphSet()[name].draw(pen)
+    return pen.bounds
+
+
+def add_maths_glyphs(font):
+    names = {chr(code): name for code, name in font.getBestCmap().items()}
+    advance = {character: font["hmtx"][name][0] for character, name in names.items()}
+    for letters, scripts, rise in SCRIPTS:
+        for letter, script in zip(letters, scripts, strict=True):
+            parts = [(names[letter], (SCRIPT_SCALE, 0, 0, SCRIPT_SCALE, 15, rise))]
+            add_glyph(font, f"script{ord(script):x}", parts, advance[letter] * SCRIPT_SCALE + 30, script)
+    attachment = font["MATH"].table.MathGlyphInfo.MathTopAccentAttachment
+    centres = dict(zip(attachment.TopAccentCoverage.glyphs, attachment.TopAccentAttachment, strict=True))
+    rules = []
+    for index, (letter, accent) in enumerate(ACCENTED):
+        left, _, right, _ = bounds(font, names[accent])
+        across = centres[names[letter]].Value - (left + right) / 2
+        up = max(0, bounds(font, names[letter])[3] - 490)
+        parts = [(names[letter], (1, 0, 0, 1, 0, 0)), (names[accent], (1, 0, 0, 1, across, up))]
+        add_glyph(font, f"accented{index}", parts, advance[letter])
+        rules.append(f"sub {names[letter]} {names[accent]} by accented{index};")
+    systems = "".join(f"languagesystem {script} dflt;" for script in ("DFLT", "latn", "grek"))
+    addOpenTypeFeaturesFromString(font, f"{systems} feature ccmp {{ {' '.join(rules)} }} ccmp;", tables=["GSUB"])
+    # Tables line up on the decimal mark by padding with these two spaces.
+    add_glyph(font, "digitspace", [], advance["0"], "\u2007")
+    add_glyph(font, "pointspace", [], advance["."], "\u2008")
+
+
+def main(folder):
+    regular = cut_down(folder / "STIXTwoMath-Regular.ttf", f"{TEXT},{MATHS}")
+    add_maths_glyphs(regular)
+    widths = {chr(code): regular["hmtx"][name][0] for code, name in regular.getBestCmap().items()}
+    (TARGET / "widths.json").write_text(json.dumps(widths, separators=(",", ":")) + "\n", encoding="ascii")
+    faces = {
+        "regular": regular,
+        "italic": cut_down(folder / "STIXTwoText-Italic.ttf", TEXT),
+        "bold": cut_down(folder / "STIXTwoText-SemiBold.ttf", TEXT),
+    }
+    for name, font in faces.items():
+        font.flavor = "woff"
+        font.save(TARGET / f"{name}.woff")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -92,7 +92,9 @@ class Config(Analysis):
     subtitle: Scalar | None = None
     author: Scalar | None = None
     date: Scalar | None = None
-    template: Many[Scalar] = Field(("report",), min_length=1, description="report, handout, worksheet, slides or a file.")
+    template: Many[Scalar] = Field(
+        ("report",), min_length=1, description="report, handout, worksheet, slides or a file."
+    )
     formats: Many[Format] = Field(("html", "pdf", "json"), min_length=1)
     language: Annotated[str, Field(json_schema_extra={"enum": list(LANGUAGES)})] = "en"
     notation: NotationName = "beta"
@@ -138,8 +140,6 @@ class Config(Analysis):
 
     def conflicts(self) -> list[tuple[str, str]]:
         found = []
-        if self.variants and self.template != ("worksheet",):
-            found.append(("variants", "a class set needs 'template: worksheet'"))
         if self.variants and self.by:
             found.append(("variants", "'variants' and 'by' cannot be combined"))
         if self.checks.groups and not self.by:
@@ -171,5 +171,8 @@ class Job:
         names = [config.theme.logo, config.theme.css, config.variants and config.variants.roster]
         names += [name for name in config.template if name not in BUILT_IN_TEMPLATES]
         for analysis in config.each_analysis:
-            names += [analysis.data and analysis.data.file, analysis.predict if isinstance(analysis.predict, str) else None]
+            names += [
+                analysis.data and analysis.data.file,
+                analysis.predict if isinstance(analysis.predict, str) else None,
+            ]
         return [self.locate(name) for name in dict.fromkeys(names) if name]

@@ -36,7 +36,7 @@ def read_text(path: Path, most_bytes: int = MOST_CONFIG_BYTES) -> str:
 def load_job(
     config: Path | Mapping[str, Any],
     *,
-    settings: Sequence[str] = (),
+    settings: Sequence[str] | Mapping[str, Any] = (),
     as_of: date | None = None,
     has_frame: bool = False,
 ) -> Job:
@@ -46,8 +46,8 @@ def load_job(
     values = text.value if text else copy.deepcopy(dict(config))  # type: ignore[arg-type]
     if not isinstance(values, dict):
         raise ConfigError(f"{name}: write one 'key: value' on each line, with a space after the colon.")
-    for setting in settings:
-        _apply(setting, values)
+    for dotted, value in settings.items() if isinstance(settings, Mapping) else map(_parsed, settings):
+        _apply(dotted, value, values)
     values = {key: value for key, value in values.items() if value is not None}
     faults = list(text.faults) if text else []
     try:
@@ -63,11 +63,18 @@ def load_job(
     return job
 
 
-def _apply(setting: str, values: dict[str, Any]) -> None:
-    """Carry out one --set KEY=VALUE. An empty value removes the key."""
+def _parsed(setting: str) -> tuple[str, Any]:
+    """One --set KEY=VALUE. The value is plain text unless it is a list or a mapping; an empty one removes the key."""
     dotted, equals, text = setting.partition("=")
     if not equals or not dotted:
         raise ConfigError("--set takes KEY=VALUE, such as --set decimals=2.")
+    is_structure = (text.startswith("[") and text.endswith("]")) or (
+        text.startswith("{") and text.endswith("}") and ":" in text
+    )
+    return dotted, YamlText(text, f"--set {dotted}").value if is_structure else text or None
+
+
+def _apply(dotted: str, value: Any, values: dict[str, Any]) -> None:
     *parents, last = dotted.split(".")
     holder: Any = values
     try:
@@ -76,9 +83,8 @@ def _apply(setting: str, values: dict[str, Any]) -> None:
                 holder[key] = {"file": holder[key]}
             holder = holder[int(key)] if isinstance(holder, list) else holder.setdefault(key, {})
         place = int(last) if isinstance(holder, list) else last
-        is_structure = text.startswith("[") or (text.startswith("{") and ":" in text)
-        holder[place] = YamlText(text, f"--set {dotted}").value if is_structure else text
-        if not text:
+        holder[place] = value
+        if value is None:
             del holder[place]
     except (AttributeError, IndexError, TypeError, ValueError):
         raise ConfigError(f"--set {dotted}: the config has no such place to set.") from None

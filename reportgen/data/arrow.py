@@ -62,9 +62,7 @@ class BlockParser:
             may_be_blank = all(column.null_count or column.type == _TEXT for column in table.columns)
             if may_be_blank and re.search(rf"\n[ {re.escape(self.delimiter)}]*\n", "\n" + text):
                 return None
-            repeats_header = any(
-                name in piece.distinct for name, piece in pieces.items() if isinstance(piece, Coded)
-            )
+            repeats_header = any(name in piece.distinct for name, piece in pieces.items() if isinstance(piece, Coded))
             return None if repeats_header else pieces
         return None
 
@@ -72,7 +70,9 @@ class BlockParser:
         types = {str(place): pa.float64() if name in numeric else _TEXT for name, place in self.places.items()}
         return csv.read_csv(
             pa.BufferReader(data),
-            csv.ReadOptions(column_names=[str(place) for place in range(width)], use_threads=False, block_size=len(data) + 1),
+            csv.ReadOptions(
+                column_names=[str(place) for place in range(width)], use_threads=False, block_size=len(data) + 1
+            ),
             csv.ParseOptions(delimiter=self.delimiter, ignore_empty_lines=False),
             csv.ConvertOptions(
                 column_types=types,

@@ -53,10 +53,14 @@ def read_query(options: Source, needs: Needs, job: Job) -> RawTable:
                     cells = [str(cell) if isinstance(cell := row[place], list | dict) else cell for row in rows]
                     columns[name].add(piece_of(cells, needs.is_text(name)))
     except ImportError as error:
-        raise ConfigError(f"data.url: its driver is not installed ({error}). For PostgreSQL: pip install 'psycopg[binary]'") from None
+        raise ConfigError(
+            f"data.url: its driver is not installed ({error}). For PostgreSQL: pip install 'psycopg[binary]'"
+        ) from None
     except (sqlalchemy.exc.SQLAlchemyError, ValueError, TypeError) as error:
         cause = " ".join(str(getattr(error, "orig", None) or error).split("\n")[:2])
-        raise DataError(f"{SOURCE} failed: {_scrubbed(cause, url)}. Check data.sql, data.url and data.params.") from None
+        raise DataError(
+            f"{SOURCE} failed: {_scrubbed(cause, url)}. Check data.sql, data.url and data.params."
+        ) from None
     length = max(map(len, columns.values()))
     return RawTable(SOURCE, columns, np.arange(1, length + 1, dtype=np.int32), has_nulls=True)
 

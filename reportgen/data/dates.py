@@ -30,7 +30,10 @@ def read_date(text: str, date_format: str | None = None) -> dict[str, float]:
         if date_format:
             return {}
         first, second, year, time = match[1], match[3], _full_year(match[4]), match[5]
-        orders = {DAY_FIRST: f"{year}-{second:0>2}-{first:0>2}{time}", MONTH_FIRST: f"{year}-{first:0>2}-{second:0>2}{time}"}
+        orders = {
+            DAY_FIRST: f"{year}-{second:0>2}-{first:0>2}{time}",
+            MONTH_FIRST: f"{year}-{first:0>2}-{second:0>2}{time}",
+        }
         return {order: to_days(moment) for order, iso in orders.items() if (moment := _parse(iso))}
     if match := _QUARTER.fullmatch(text):
         month = 3 * int(match["quarter"] or match["quarter2"]) - 2

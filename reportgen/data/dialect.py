@@ -62,7 +62,9 @@ def _with_wide_names(sample: str, rows: list[list[str]]) -> list[list[str]]:
     """Aligned text whose cells hold single spaces, and so are parted by two or more."""
     lines = sample.removesuffix("\n").split("\n")
     wide = [re.split(r"\s{2,}|\t", line.strip()) if line.strip() else [] for line in lines]
-    return [cells if len(cells) > 1 and not all(map(is_number, row)) else row for cells, row in zip(wide, rows, strict=True)]
+    return [
+        cells if len(cells) > 1 and not all(map(is_number, row)) else row for cells, row in zip(wide, rows, strict=True)
+    ]
 
 
 def _fit(layout: Layout) -> tuple[bool, int]:

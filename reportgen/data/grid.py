@@ -61,7 +61,8 @@ class GridReader:
                 numbers.append(number)
         self.sample = self.sample or kept[:SAMPLE_ROWS]
         pieces = {
-            name: piece_of([row[place] for row in kept], self.needs.is_text(name)) for name, place in self.places.items()
+            name: piece_of([row[place] for row in kept], self.needs.is_text(name))
+            for name, place in self.places.items()
         }
         self.add_pieces(pieces, np.array(numbers, dtype=np.int32))
 
@@ -99,7 +100,9 @@ class GridReader:
         end = len(rows)
         while end and (not any(map(text_of, rows[end - 1])) or self._is_footnote(rows, end - 1)):
             end -= 1
-        self._left_out["note"] += [number for number, row in enumerate(rows[end:], first + end) if any(map(text_of, row))]
+        self._left_out["note"] += [
+            number for number, row in enumerate(rows[end:], first + end) if any(map(text_of, row))
+        ]
         return end
 
     def _is_footnote(self, rows: Sequence[Row], index: int) -> bool:
@@ -114,7 +117,9 @@ class GridReader:
         if any(map(_is_value, self._used(row))):
             # 'Source: Smith, 2020' splits into cells, but its first cell still sits where a value should.
             place = [text_of(cell) for cell in row].index(filled[0])
-            among_values = index > 0 and any(_is_value(above[place]) for above in rows[:index][:20] if place < len(above))
+            among_values = index > 0 and any(
+                _is_value(above[place]) for above in rows[:index][:20] if place < len(above)
+            )
             return (is_marked and (among_values or is_short)) or (is_prose and stands_apart and among_values)
         if is_marked or stands_apart or (is_short and (is_prose or len(filled) == 1)):
             return True
@@ -125,9 +130,13 @@ class GridReader:
         if self._units or any(map(_is_value, cells)):
             return False
         numeric = [
-            place for place in range(len(cells)) if any(place < len(other) and _is_value(other[place]) for other in below)
+            place
+            for place in range(len(cells))
+            if any(place < len(other) and _is_value(other[place]) for other in below)
         ]
-        units = {place: cells[place] for place in numeric if _UNIT.fullmatch(cells[place]) or not is_missing(cells[place])}
+        units = {
+            place: cells[place] for place in numeric if _UNIT.fullmatch(cells[place]) or not is_missing(cells[place])
+        }
         # One word over one number column, beside a label, could as well be a mistyped first row.
         has_label = any(cell and place not in numeric for place, cell in enumerate(cells))
         if not units or (has_label and len(units) == 1 and not any(map(_UNIT.fullmatch, units.values()))):

@@ -128,7 +128,9 @@ class _Interpreter:
 
     def _stray(self, cells: _Cells, code: int, among_dates: bool) -> DataError:
         if among_dates:
-            return cells.fault(code, "is not a date like the others. Correct it, or set data.date_format or data.missing.")
+            return cells.fault(
+                code, "is not a date like the others. Correct it, or set data.date_format or data.missing."
+            )
         mend = "Correct it, or list it under data.missing if it means that there is no value."
         if cells.name not in self.needs.numbers:
             mend += f" If the column holds categories, write {{categorical: {cells.name}}}."
@@ -159,9 +161,13 @@ class _Interpreter:
             units[written.unit] += int(cells.counts[code])
         named = [unit for unit, _ in units.most_common() if unit]
         # A currency sign on some cells is only dress. A percent sign or a word changes the meaning.
-        has_bare = has_bare or any(written.unit is None and any(written.values.values()) for written in numbers.values())
+        has_bare = has_bare or any(
+            written.unit is None and any(written.values.values()) for written in numbers.values()
+        )
         for code, written in numbers.items():
-            if written.unit and (written.unit != named[0] or (has_bare and (written.unit_is_word or written.unit in "%‰"))):
+            if written.unit and (
+                written.unit != named[0] or (has_bare and (written.unit_is_word or written.unit in "%‰"))
+            ):
                 raise cells.fault(
                     code,
                     "has a unit that other cells of the column do not share. Write them all alike, "
@@ -216,7 +222,9 @@ class _Interpreter:
         for code, readings in dates.items():
             orders.intersection_update(readings)
             if not orders:
-                raise cells.fault(code, "puts day and month in another order than the cells above it. Write them alike.")
+                raise cells.fault(
+                    code, "puts day and month in another order than the cells above it. Write them alike."
+                )
         for code, readings in dates.items():
             if len({readings[order] for order in orders}) > 1:
                 mark = next(letter for letter in text_of(cells.cells[code]) if not letter.isdigit())
@@ -229,7 +237,9 @@ class _Interpreter:
         return {code: readings[min(orders)] for code, readings in dates.items()}
 
     def _labels(self, cells: _Cells, *, in_model: bool) -> Labels:
-        texts = {code: unicodedata.normalize("NFC", " ".join(text_of(cell).split())) for code, cell in cells.cells.items()}
+        texts = {
+            code: unicodedata.normalize("NFC", " ".join(text_of(cell).split())) for code, cell in cells.cells.items()
+        }
         spellings = set(texts.values())
         labels = {}
         for code, text in texts.items():

@@ -62,14 +62,24 @@ def _from_file(file: str, analysis: Analysis, table: Table, job: Job) -> Table:
         labels=labels,
         optional=tuple(name for name in (*labels, *weights) if name not in names),
     )
-    shared = analysis.data.model_dump(include={"date_format", "missing", "decimal", "thousands"}) if analysis.data else {}
+    shared = (
+        analysis.data.model_dump(include={"date_format", "missing", "decimal", "thousands"}) if analysis.data else {}
+    )
     points = read_table(Source.model_construct(file=file, totals_row=False, **shared), needs, job)
     if len(points) > MOST_POINTS:
         raise DataError(f"{points.source}: it has more than the limit of {MOST_POINTS:,} rows to predict.")
     for name, column in points.columns.items():
         like = table.columns[name]
         if column.missing().any():
-            raise DataError(f"{points.source}, row {points.rows[column.missing().argmax()]}: '{name}' has no value to predict at.")
-        if isinstance(like, Numbers) and len(points) and not (isinstance(column, Numbers) and column.is_date == like.is_date):
-            raise DataError(f"{points.source}: '{name}' must hold {'dates' if like.is_date else 'numbers'}, as the data does.")
+            raise DataError(
+                f"{points.source}, row {points.rows[column.missing().argmax()]}: '{name}' has no value to predict at."
+            )
+        if (
+            isinstance(like, Numbers)
+            and len(points)
+            and not (isinstance(column, Numbers) and column.is_date == like.is_date)
+        ):
+            raise DataError(
+                f"{points.source}: '{name}' must hold {'dates' if like.is_date else 'numbers'}, as the data does."
+            )
     return points

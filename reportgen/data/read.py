@@ -61,14 +61,18 @@ def read_header(path: Path, options: Source) -> tuple[Row, str | None]:
             from reportgen.data.arrow import parquet_header
 
             return parquet_header(path, path.name), None
-        return list(records.json_columns(path, path.name)) if kind in JSON else text_header(path, options, path.name), None
+        return list(records.json_columns(path, path.name)) if kind in JSON else text_header(
+            path, options, path.name
+        ), None
 
 
 @contextmanager
 def _reading(path: Path) -> Iterator[str]:
     if not path.is_file():
         beside = [other.name for other in path.parent.glob("*")]
-        raise DataError(f"{path}: there is no such file.{suggestion(path.name, beside)} Paths start from the config's folder.")
+        raise DataError(
+            f"{path}: there is no such file.{suggestion(path.name, beside)} Paths start from the config's folder."
+        )
     try:
         yield Path(path.name.lower().removesuffix(".gz")).suffix
     except (OSError, EOFError, UnicodeError, zlib.error) as error:

@@ -18,7 +18,11 @@ if TYPE_CHECKING:
 
 
 def gather(
-    header: Sequence[Cell], pieces: Callable[[int, bool], Iterable[Piece]], needs: Needs, source: str, has_nulls: bool = True
+    header: Sequence[Cell],
+    pieces: Callable[[int, bool], Iterable[Piece]],
+    needs: Needs,
+    source: str,
+    has_nulls: bool = True,
 ) -> RawTable:
     """`pieces` gives the column at a place, as text if asked."""
     columns = {}

@@ -60,6 +60,12 @@ class Selection:
             table = table.noting(LeftOut.of(reason, self.table.rows[self.fates == fate]))
         return table
 
+    def is_wanted(self, rows: Integers) -> bool:
+        """Whether any of these rows passes the filters, even if it then lacks a value."""
+        return bool(
+            np.isin(self.fates[rows], [REASONS.index("filtered") + 1, REASONS.index("excluded") + 1], invert=True).any()
+        )
+
     def part(self, rows: Integers) -> "Selection":
         """Some rows, with no trace of the others."""
         return Selection(replace(self.table.take(rows), left_out=(), digest=""), self.fates[rows])
@@ -94,8 +100,14 @@ def select(table: Table, analysis: Analysis, as_of: date) -> Selection:
                 "a weight cannot be negative. Correct it, or leave the row out with exclude."
             )
         leave_out(weights == 0, "zero_weight")
-    if analysis.time and isinstance(table.columns[analysis.time], Labels) and analysis.time not in needs_of(analysis).categories:
-        raise DataError(f"{table.source}: time needs dates or numbers, but '{analysis.time}' holds text. Set data.date_format.")
+    if (
+        analysis.time
+        and isinstance(table.columns[analysis.time], Labels)
+        and analysis.time not in needs_of(analysis).categories
+    ):
+        raise DataError(
+            f"{table.source}: time needs dates or numbers, but '{analysis.time}' holds text. Set data.date_format."
+        )
     return Selection(table, fates, tuple(warnings))
 
 
@@ -106,7 +118,9 @@ def _holds(column: Labels, values: list[str], key: str, warnings: list[str]) -> 
         if code is None and (day := set(read_date(value).values())):
             code = next((at for at, level in enumerate(column.levels) if set(read_date(level).values()) == day), None)
         if code is None:
-            warnings.append(f"{key}: no row has '{value}'.{suggestion(value, column.levels)} There are {quoted(column.levels)}.")
+            warnings.append(
+                f"{key}: no row has '{value}'.{suggestion(value, column.levels)} There are {quoted(column.levels)}."
+            )
         else:
             codes.append(code)
     return np.isin(column.codes, codes)

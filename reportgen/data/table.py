@@ -132,6 +132,7 @@ class Table:
     left_out: tuple[LeftOut, ...] = ()
     reading: dict[str, str] = field(default_factory=dict)  # how the source was read, as config keys
     digest: str = ""
+    settings: dict[str, str] = field(default_factory=dict)  # the filters and parameters that chose its rows
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -57,7 +57,11 @@ def read_text_file(path: Path, needs: Needs, options: Source, source: str) -> Ra
         reader.add_split(layout.rows[layout.header + 1 :], is_last)
         if not is_last:
             reader.add_chunks(chunks, options)
-    reading = {"encoding": encoding.replace("_", "-"), "delimiter": layout.delimiter, "header_row": str(layout.header + 1)}
+    reading = {
+        "encoding": encoding.replace("_", "-"),
+        "delimiter": layout.delimiter,
+        "header_row": str(layout.header + 1),
+    }
     return reader.grid.table(reading)
 
 
@@ -139,8 +143,10 @@ class _TextReader:
         elif "\n" in (joined := "".join(row)) and self.width > 1:
             swallowed = joined.strip("\n").split("\n")[1:]
             like_rows = [line for line in swallowed if any(map(is_number, line.split(self.delimiter)[1:]))]
-            if like_rows and all(line.count(self.delimiter) >= self.width - 1 for line in like_rows) and (
-                len(like_rows) > 1 or len(row) != self.width or joined.endswith("\n")
+            if (
+                like_rows
+                and all(line.count(self.delimiter) >= self.width - 1 for line in like_rows)
+                and (len(like_rows) > 1 or len(row) != self.width or joined.endswith("\n"))
             ):
                 raise DataError(f"{where}: a quote opens here and runs over the rows below. Close it or remove it.")
 

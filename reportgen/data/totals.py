@@ -19,7 +19,9 @@ _TOTAL = (
 )
 _LABEL = re.compile(rf"\W*(?:(?:{_TOTAL})(?:\W.{{0,40}})?|.{{0,30}}\s(?:{_TOTAL})\W*)")
 # These are also names and state codes, so they count only beside a total or a mean.
-_LESSER_LABEL = re.compile(r"(?:sd|s\.d|std?\.? ?dev\w*|std|standard deviation|e-t|écart.type|median|min\w*|max\w*|count|n)\W*")
+_LESSER_LABEL = re.compile(
+    r"(?:sd|s\.d|std?\.? ?dev\w*|std|standard deviation|e-t|écart.type|median|min\w*|max\w*|count|n)\W*"
+)
 FEWEST_SUMMED = 3
 
 
@@ -108,7 +110,8 @@ def _agrees(row: Row, place: int, values: Floats, mark: str) -> bool | None:
     # The cells may have been rounded after they were totalled.
     slack = min(last_place * len(values) / 2, abs(stated) / 200) + abs(stated) * 1e-12
     return bool(
-        abs(values.sum() - stated) <= max(slack, last_place / 2) or abs(values.mean() - stated) <= last_place / 2 + 1e-12 * abs(stated)
+        abs(values.sum() - stated) <= max(slack, last_place / 2)
+        or abs(values.mean() - stated) <= last_place / 2 + 1e-12 * abs(stated)
     )
 
 

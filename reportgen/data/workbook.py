@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from reportgen.config.analysis import Source
 from reportgen.data.cells import Cell, RawTable, Row
 from reportgen.data.grid import GridReader
-from reportgen.data.header import ROWS_SEARCHED, likely_header, named_header, names_in
+from reportgen.data.header import ROWS_SEARCHED, likely_header, named_header, names_in, text_of
 from reportgen.data.table import Needs
 from reportgen.errors import DataError, quoted, suggestion
 
@@ -42,6 +42,11 @@ def workbook_header(path: Path, options: Source, source: str) -> tuple[Row, str 
         return _top(sheet, options)[header], sheet.name if len(workbook.sheet_names) > 1 else None
 
 
+def first_sheet(path: Path) -> list[list[str]]:
+    with _opened(path, path.name) as workbook:
+        return [list(map(text_of, row)) for row in workbook.get_sheet_by_index(0).to_python()]
+
+
 @contextmanager
 def _opened(path: Path, source: str) -> Iterator[CalamineWorkbook]:
     try:
@@ -50,7 +55,9 @@ def _opened(path: Path, source: str) -> Iterator[CalamineWorkbook]:
         with CalamineWorkbook.from_path(path) as workbook:
             yield workbook
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise DataError(f"{source}: this workbook cannot be opened ({error}). Save it again, with no password.") from None
+        raise DataError(
+            f"{source}: this workbook cannot be opened ({error}). Save it again, with no password."
+        ) from None
 
 
 def _check_size(path: Path, source: str) -> None:
@@ -99,5 +106,7 @@ def _choose(workbook: CalamineWorkbook, needs: Needs, options: Source, source: s
         sheets = quoted(sheet.name for sheet, _ in holders)
         raise DataError(f"{source}: sheets {sheets} each hold the columns. Set data.sheet to one of them.")
     if not others:
-        raise DataError(f"{source}: the workbook holds no table" + (" at data.header_row." if options.header_row else "."))
+        raise DataError(
+            f"{source}: the workbook holds no table" + (" at data.header_row." if options.header_row else ".")
+        )
     return max(others, key=lambda other: other[0])[1]

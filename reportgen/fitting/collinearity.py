@@ -46,6 +46,8 @@ def _inflation(fit: LeastSquares, groups: Sequence[Sequence[int]]) -> tuple[Infl
     for group in groups:
         span = [places.index(place + 1) for place in group]
         with ctx.workprec(bits):
-            own, inverse_own = (arb_mat([[whole[i, j] for j in span] for i in span]).det() for whole in (matrix, inverse))
+            own, inverse_own = (
+                arb_mat([[whole[i, j] for j in span] for i in span]).det() for whole in (matrix, inverse)
+            )
             found.append(Inflation(tuple(regressors[place] for place in group), min(float(own * inverse_own), 1e300)))
     return tuple(found)

@@ -70,7 +70,9 @@ def _rivals(analysis: Analysis, table: Table) -> list[tuple[Shape | None, Analys
         return [(None, analysis.model_copy(update={"predictors": terms})) for terms in analysis.compare]
     x, y = analysis.predictor_columns[0], analysis.outcome.name
     if isinstance(table.columns[x], Labels):
-        raise ModelError(f"compare: 'auto' tries curves, but '{x}' holds categories. List the models to compare instead.")
+        raise ModelError(
+            f"compare: 'auto' tries curves, but '{x}' holds categories. List the models to compare instead."
+        )
     shapes: dict[Shape, tuple[Term, Term]] = {
         "line": (Term(column=y), Term(column=x)),
         "quadratic": (Term(column=y), Term(poly=x)),

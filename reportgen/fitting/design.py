@@ -116,7 +116,9 @@ def make_design(analysis: Analysis, table: Table) -> Design:
     for regressor in _regressors(analysis, levels):
         regressors.append(regressor)
         if len(regressors) + analysis.intercept > MOST_COEFFICIENTS:
-            raise ModelError(f"The model has more than the limit of {MOST_COEFFICIENTS} coefficients. Use fewer terms or levels.")
+            raise ModelError(
+                f"The model has more than the limit of {MOST_COEFFICIENTS} coefficients. Use fewer terms or levels."
+            )
     if len(regressors) + analysis.intercept > len(table):
         raise ModelError(_too_few(table, f"the model has {len(regressors) + analysis.intercept} coefficients"))
     response = Factor(analysis.outcome.name, analysis.outcome.transform)
@@ -133,9 +135,13 @@ def _too_few(table: Table, need: str) -> str:
 def _levels(name: str, column: Labels, analysis: Analysis, table: Table) -> tuple[str, ...]:
     count = len(column.levels)
     if any(part.name == name and (part.transform or part.poly is not None) for part in analysis.parts):
-        raise ModelError(f"{table.source}: '{name}' holds categories such as '{column.levels[0]}', so it has no logarithm, root or power.")
+        raise ModelError(
+            f"{table.source}: '{name}' holds categories such as '{column.levels[0]}', so it has no logarithm, root or power."
+        )
     if count == 1:
-        raise ModelError(f"{table.source}: '{name}' is '{column.levels[0]}' in every row, so it explains nothing. Remove it.")
+        raise ModelError(
+            f"{table.source}: '{name}' is '{column.levels[0]}' in every row, so it explains nothing. Remove it."
+        )
     if count >= MOST_COEFFICIENTS or (count > 3 and count > 0.75 * len(table)):
         raise ModelError(
             f"{table.source}: '{name}' has {count} different values in {len(table)} rows, such as "
@@ -194,7 +200,9 @@ class Encoded:
         places = [Labels(column.codes, known).find(level) for level in column.levels]
         if None in places:
             unseen = column.levels[places.index(None)]
-            raise ModelError(f"{self.table.source}: the data has no '{unseen}' in '{name}', so nothing can be predicted there. Its levels are {quoted(sorted(known))}.")
+            raise ModelError(
+                f"{self.table.source}: the data has no '{unseen}' in '{name}', so nothing can be predicted there. Its levels are {quoted(sorted(known))}."
+            )
         return np.array(places, dtype=np.int16)[column.codes]  # type: ignore[no-any-return]
 
     def base_values(self, factor: Factor) -> np.ndarray:
@@ -237,7 +245,9 @@ class Encoded:
         columns = [column.fractions(rows) for column in self.product(*factors)]
         if len(columns) == 1:
             return columns[0]
-        return [math.prod((column[at] for column in columns), start=Fraction(1)) for at in range(len(self.table.rows[rows]))]
+        return [
+            math.prod((column[at] for column in columns), start=Fraction(1)) for at in range(len(self.table.rows[rows]))
+        ]
 
     def exact_rows(self, regressors: tuple[Regressor, ...], rows: Rows) -> list[tuple[Fraction, ...]]:
         return list(zip(*(self.fractions(regressor.factors, rows) for regressor in regressors), strict=True))
@@ -254,7 +264,15 @@ class Encoded:
                 line[:] = line * values if place else values
         return matrix
 
+    def bound(self, regressor: Regressor) -> Fraction:
+        """No value of the regressor is larger than this in size."""
+        return math.prod(
+            (column.largest * column.unit for column in self.product(*regressor.factors)), start=Fraction(1)
+        )
+
     def check_size(self, regressor: Regressor) -> None:
-        size = math.prod((column.largest * column.unit for column in self.product(*regressor.factors)), start=Fraction(1))
+        size = self.bound(regressor)
         if size and not 1 / LARGEST_TERM < size < LARGEST_TERM:
-            raise ModelError(f"{self.table.source}: the values of '{regressor.name}' are too far from 1 to work with. Rescale the column.")
+            raise ModelError(
+                f"{self.table.source}: the values of '{regressor.name}' are too far from 1 to work with. Rescale the column."
+            )

@@ -149,7 +149,11 @@ class Diagnostics:
         real = values > 1e-9
         along = vectors[:, real].T @ (centred[on, target] / sizes)
         total = float(centred[target, target])
-        return float(along @ (along / values[real])), total if total > 1e-12 * sums[target, target] else 0.0, int(real.sum())
+        return (
+            float(along @ (along / values[real])),
+            total if total > 1e-12 * sums[target, target] else 0.0,
+            int(real.sum()),
+        )
 
     @cached_property
     def breusch_pagan_p(self) -> float | None:

@@ -48,7 +48,9 @@ def judge(diagnostics: Diagnostics, repeats: Repeats | None, inflation: tuple[In
     if diagnostics.fit.df < FEWEST_DF:
         codes: tuple[FindingCode, ...] = ("curvature", "unequal_variance", "non_normal", "outlier")
         verdicts = [Verdict(code, "unchecked") for code in codes]
-        verdicts.append(_influence(diagnostics, ()) if diagnostics.has_full_leverage else Verdict("influential", "unchecked"))
+        verdicts.append(
+            _influence(diagnostics, ()) if diagnostics.has_full_leverage else Verdict("influential", "unchecked")
+        )
     else:
         outliers = _outliers(diagnostics)
         verdicts = [
@@ -73,7 +75,9 @@ def _strongest(code: FindingCode, patterns: list[Pattern], level: float, least: 
     raised = [pattern for pattern in patterns if pattern.p_value * len(patterns) < level and pattern.size >= least]
     best = min(raised or patterns, key=lambda pattern: (pattern.p_value, -pattern.size))
     columns = (best.column,) if best.column else ()
-    return Verdict(code, _state(raised), min(best.p_value * len(patterns), 1.0), level, {"size": best.size}, columns=columns)
+    return Verdict(
+        code, _state(raised), min(best.p_value * len(patterns), 1.0), level, {"size": best.size}, columns=columns
+    )
 
 
 def _curvature(diagnostics: Diagnostics, repeats: Repeats | None) -> Verdict:
@@ -113,7 +117,9 @@ def _influence(diagnostics: Diagnostics, outliers: tuple[int, ...]) -> Verdict:
         return Verdict("influential", "raised", rows=pinned, figures={"leverage": 1.0})
     ranked = sorted(diagnostics.extreme_rows, key=lambda row: -(row.cooks_distance or 0))
     remote = min(3 * fit.p / fit.n, 0.95)
-    heavy = [row for row in ranked if (row.cooks_distance or 0) > 1 and (row.leverage > remote or row.place in outliers)]
+    heavy = [
+        row for row in ranked if (row.cooks_distance or 0) > 1 and (row.leverage > remote or row.place in outliers)
+    ]
     lead = (heavy or ranked)[0]
     figures = {"cooks_distance": lead.cooks_distance or 0.0, "leverage": lead.leverage}
     p_value = t_tails(lead.studentised or 0, fit.df - 1)
@@ -125,7 +131,9 @@ def _normality(diagnostics: Diagnostics, outliers: tuple[int, ...]) -> Verdict:
     without = outliers if len(outliers) <= 2 else ()
     p_value, skewness, kurtosis = diagnostics.shape(without)
     raised = p_value < LEVEL and (abs(skewness) >= LEAST_SKEWNESS or abs(kurtosis) >= LEAST_KURTOSIS)
-    return Verdict("non_normal", _state(raised), p_value, figures={"skewness": skewness, "kurtosis": kurtosis}, rows=without)
+    return Verdict(
+        "non_normal", _state(raised), p_value, figures={"skewness": skewness, "kurtosis": kurtosis}, rows=without
+    )
 
 
 def _independence(diagnostics: Diagnostics) -> Verdict:

@@ -55,7 +55,9 @@ class Inference:
         self.critical_t = reals.typed(t_critical(float(self.significance), fit.df)) if fit.df else None
         self.meat: Floats | None = None
         if self.is_robust:
-            self.meat = _hc3(projection) if order is None or analysis.standard_errors == "hc3" else _hac(projection, order)
+            self.meat = (
+                _hc3(projection) if order is None or analysis.standard_errors == "hc3" else _hac(projection, order)
+            )
         with ctx.workprec(fit.bits):
             shape = fit.inverse
             if self.meat is not None:
@@ -77,7 +79,9 @@ class Inference:
         statistic = reals.settled(estimate / error) if error and not self.fit.is_exact else None
         p_value = None if statistic is None else t_tails(float(statistic), self.fit.df)
         margin = self.critical_t * error
-        return Coefficient(regressor, estimate, variance, error, statistic, p_value, estimate - margin, estimate + margin)
+        return Coefficient(
+            regressor, estimate, variance, error, statistic, p_value, estimate - margin, estimate + margin
+        )
 
     def _overall(self) -> FTest | None:
         fit = self.fit
@@ -106,7 +110,9 @@ class Inference:
         if fit.is_exact:
             return None
         weights = fit.data.base_values(Factor(fit.design.weights)) if fit.design.weights else np.ones(1)
-        return fit.n * (math.log(math.tau) + 1 + float(reals.log(fit.ss_residual / fit.n))) - float(np.log(weights).sum())
+        return fit.n * (math.log(math.tau) + 1 + float(reals.log(fit.ss_residual / fit.n))) - float(
+            np.log(weights).sum()
+        )
 
 
 def _hc3(projection: Projection) -> Floats:

@@ -48,7 +48,9 @@ class LeastSquares:
         self.estimates = tuple(map(reals.from_flint, solution.entries()))
         self.bits, self.inverse = inverted(self.gram)
         self._check_near_collinearity()
-        fitted_squares = sum(estimate * self.sums[i][Y] for estimate, i in zip(self.estimates, self.places, strict=True))
+        fitted_squares = sum(
+            estimate * self.sums[i][Y] for estimate, i in zip(self.estimates, self.places, strict=True)
+        )
         self.ss_total = self.centred(Y, Y) if design.intercept else self.sums[Y][Y]
         self.ss_residual: Fraction = self.sums[Y][Y] - fitted_squares
         self.ss_regression = self.ss_total - self.ss_residual
@@ -92,10 +94,16 @@ class LeastSquares:
             if spread > (NOISE * self.sums[place][place] if self._is_long[place] else 0):
                 continue
             if is_response:
-                raise ModelError(f"{source}: '{regressor.name}' is the same in every row, so there is nothing to explain. Choose another response.")
+                raise ModelError(
+                    f"{source}: '{regressor.name}' is the same in every row, so there is nothing to explain. Choose another response."
+                )
             if len(regressor.factors) > 1 and not self.sums[place][place]:
-                raise ModelError(f"{source}: no row has the combination '{regressor.name}'. Remove the interaction, or merge levels.")
-            raise ModelError(f"{source}: '{regressor.name}' is the same in every row, so no slope can be found for it. Choose a predictor that varies.")
+                raise ModelError(
+                    f"{source}: no row has the combination '{regressor.name}'. Remove the interaction, or merge levels."
+                )
+            raise ModelError(
+                f"{source}: '{regressor.name}' is the same in every row, so no slope can be found for it. Choose a predictor that varies."
+            )
 
     def _dependent_places(self) -> list[int]:
         kernel, _ = self.gram.numer_denom()[0].nullspace()
@@ -106,7 +114,9 @@ class LeastSquares:
         if any(self._is_long[place] for place in self.places):
             inflation = [self.inverse_entry(at, at) * self.sums[place][place] for at, place in enumerate(self.places)]
             worst = max(inflation)
-            is_polynomial = any(factor.power > 2 for regressor in self.design.regressors for factor in regressor.factors)
+            is_polynomial = any(
+                factor.power > 2 for regressor in self.design.regressors for factor in regressor.factors
+            )
             if worst * NOISE > 1 and not is_polynomial:
                 raise self._collinear([at for at, value in enumerate(inflation) if value * 10**12 > worst])
 

@@ -34,7 +34,10 @@ def shapiro_p(values: Floats) -> float | None:
         if score >= ceiling:
             return 0.0
         score = -math.log(ceiling - score)
-        mean, spread = polyval((-6.714e-4, 0.025054, -0.39978, 0.544), n), polyval((-0.0020322, 0.062767, -0.77857, 1.3822), n)
+        mean, spread = (
+            polyval((-6.714e-4, 0.025054, -0.39978, 0.544), n),
+            polyval((-0.0020322, 0.062767, -0.77857, 1.3822), n),
+        )
     else:
         mean = polyval((0.0038915, -0.083751, -0.31082, -1.5861), math.log(n))
         spread = polyval((0.0030302, -0.082676, -0.4803), math.log(n))

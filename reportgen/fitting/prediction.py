@@ -12,7 +12,7 @@ from reportgen.errors import ModelError
 from reportgen.fitting import reals
 from reportgen.fitting.design import Encoded, Factor
 from reportgen.fitting.inference import Inference
-from reportgen.fitting.least_squares import flint_matrix
+from reportgen.fitting.least_squares import LeastSquares, flint_matrix
 from reportgen.fitting.projection import Projection
 
 Interval = tuple[Fraction, Fraction]
@@ -114,11 +114,14 @@ def _farthest(projection: Projection) -> float:
     return float((projection.leverage if weights is None else projection.leverage / weights**2).max())
 
 
+def fitted_at(points: Encoded, fit: LeastSquares) -> Floats:
+    return np.array([float(value) for value in fit.fitted(points.exact_rows(fit.design.coefficients, slice(None)))])
+
+
 def curve(points: Encoded, projection: Projection, inference: Inference) -> tuple[Floats, Floats, Floats]:
     """For drawing: the fitted values, and the half-widths of the bands for the mean and for a new row."""
     fit = projection.fit
-    fitted = np.array([float(value) for value in fit.fitted(points.exact_rows(fit.design.coefficients, slice(None)))])
     axes = projection.axes_at(points)
     shape = np.einsum("ij,ij->j", axes, axes if inference.meat is None else inference.meat @ axes).clip(min=0)
     margin = float((inference.critical_t or 0) * (fit.sigma or 0))
-    return fitted, margin * np.sqrt(shape), margin * np.sqrt(shape + 1)
+    return fitted_at(points, fit), margin * np.sqrt(shape), margin * np.sqrt(shape + 1)

@@ -37,7 +37,10 @@ class Projection:
         with ctx.workprec(fit.bits):
             self.whitener = _whitener(arb_mat(fit.gram))
             scale = arb(self.scale)
-            rows = [[*row, -arb(estimate) / scale] for row, estimate in zip(self.whitener.tolist(), fit.solution.entries(), strict=True)]
+            rows = [
+                [*row, -arb(estimate) / scale]
+                for row, estimate in zip(self.whitener.tolist(), fit.solution.entries(), strict=True)
+            ]
             self._map = arb_mat([*rows, [*[0] * fit.p, 1 / scale]])
         self._float_map = np.ascontiguousarray(as_floats(self._map).T)
         self._precise = self._precisely() if self._floats_lose_too_much() else None

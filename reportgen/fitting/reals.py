@@ -36,6 +36,11 @@ def settled(value: Fraction) -> Fraction:
     return Fraction(Context(prec=38).plus(_wide(value)))
 
 
+def shortened(value: Fraction) -> Fraction:
+    """A fraction with a vast denominator, to more digits than any line prints."""
+    return Fraction(_wide(value))
+
+
 def typed(value: float) -> Fraction:
     """The decimal that a float stands for: 0.1 is one tenth."""
     return Fraction(Decimal(repr(float(value))))

@@ -43,7 +43,9 @@ def find_repeats(fit: LeastSquares) -> Repeats | None:
     totals, weights = group_sums(weighted_y, groups, len(counts)), group_sums(weight, groups, len(counts))
     # Σ total²/weight in fixed point: as a fraction, its denominator would grow with every group.
     guard = 10**80
-    between = Fraction(int((totals * totals * guard // weights).sum()), guard) * unit_of(weighted_y) ** 2 / unit_of(weight)
+    between = (
+        Fraction(int((totals * totals * guard // weights).sum()), guard) * unit_of(weighted_y) ** 2 / unit_of(weight)
+    )
     pure = fit.sums[Y][Y] - between
     lack = fit.ss_residual - pure
     pure, lack = (settled(part) if part * 10**50 > fit.sums[Y][Y] else Fraction(0) for part in (pure, lack))

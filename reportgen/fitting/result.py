@@ -53,7 +53,11 @@ class Result:
 
     @cached_property
     def verdicts(self) -> tuple[Verdict, ...]:
-        found = judge(self.diagnostics, self.repeats, self.inflation) if self.diagnostics else [Verdict("exact_fit", "raised")]
+        found = (
+            judge(self.diagnostics, self.repeats, self.inflation)
+            if self.diagnostics
+            else [Verdict("exact_fit", "raised")]
+        )
         if beyond := tuple(place for place, prediction in enumerate(self.predictions) if prediction.extrapolates):
             found.append(Verdict("extrapolation", "raised", rows=beyond))
         return tuple(found)

@@ -1,0 +1,109 @@
+"""reportgen from Python."""
+
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from reportgen.config.job import Job
+from reportgen.config.load import load_job
+from reportgen.errors import ConfigError
+from reportgen.jobs.outcome import Build
+from reportgen.jobs.run import Run
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from reportgen.document.blocks import Document
+
+Term = str | Mapping[str, Any]
+
+
+def build(
+    config: str | os.PathLike[str] | Mapping[str, Any],
+    *,
+    data: "pd.DataFrame | None" = None,
+    output: str | os.PathLike[str] = "output",
+    formats: Iterable[str] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    as_of: date | None = None,
+    jobs: int = 1,
+    force: bool = False,
+    strict: bool = False,
+) -> Build:
+    """Build a config file, or a mapping with the same keys.
+
+    `data` takes the place of the config's own, and `settings` overrides dotted keys. An error is raised, except that
+    a group that fails alone is listed in the result's `errors`, and a failed check in its `failed_checks`.
+    """
+    overrides = dict(settings or {})
+    if formats is not None:
+        overrides["formats"] = formats.split(",") if isinstance(formats, str) else list(formats)
+    job = load_job(
+        config if isinstance(config, Mapping) else Path(config),
+        settings=overrides,
+        as_of=as_of,
+        has_frame=data is not None,
+    )
+    with closing(Run(Path(output), processes=jobs, force=force, strict=strict)) as run:
+        (made,) = run.build([job], data, keeps_results=True)
+    if made.fatal:
+        raise made.fatal
+    return made
+
+
+@dataclass(frozen=True, repr=False)
+class Fit:
+    """One fitted model. Each key of the results is also an attribute. A notebook shows its working."""
+
+    results: Mapping[str, Any]
+    _job: Job = field(compare=False)
+    _document: "Document" = field(compare=False)
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "results" or name not in self.results:
+            raise AttributeError(name)
+        return self.results[name]
+
+    def __getitem__(self, name: str) -> Any:
+        return self.results[name]
+
+    def __repr__(self) -> str:
+        return f"<Fit {self.results['equation']}>"
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The coefficients, one to a row."""
+        import pandas as pd
+
+        return pd.DataFrame(self.results["coefficients"]).set_index("term")
+
+    @cached_property
+    def html(self) -> str:
+        from reportgen.render.html import Renderer
+
+        return Renderer(self._job, "report", "report", "reportgen").html(self._document, is_print=False)
+
+    def _repr_html_(self) -> str:
+        # In a frame, so that the page's styles and the notebook's leave each other alone.
+        title = escape(self._document.title)
+        return f'<iframe title="{title}" sandbox srcdoc="{escape(self.html)}" style="width:100%;height:46em;border:0"></iframe>'
+
+
+def fit(frame: "pd.DataFrame", response: Term, predictors: Term | Iterable[Term], **keys: Any) -> Fit:
+    """Fit one model and write nothing. Other keywords are config keys, such as `weights` or `predict`."""
+    from reportgen.document.compose import Composer
+    from reportgen.fitting.result import Result
+    from reportgen.jobs.sources import read_sources
+
+    for key in keys.keys() & {"analyses", "by", "variants", "template", "checks", "data"}:
+        raise ConfigError(f"{key}: fit() fits one model to one frame. Use build() for this.")
+    terms = predictors if isinstance(predictors, str | Mapping) else list(predictors)
+    job = load_job({"response": response, "predictors": terms, **keys}, has_frame=True)
+    ((selection, points),) = read_sources(job, lambda _: "", frame)
+    document = Composer(job).document([Result(job.config.each_analysis[0], selection.used(), points)], "report", [])
+    return Fit(document.analyses[0].results, job, document)

@@ -1,0 +1,168 @@
+"""The reportgen command. Imports wait until they are needed, so that help and errors come at once."""
+
+import gc
+import os
+import sys
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+from reportgen.about import VERSION
+from reportgen.errors import OutputError, ReportgenError
+
+PATH = click.Path(path_type=Path)
+_set_option = click.option(
+    "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Override a config key. Dots reach inner keys."
+)
+_as_of_option = click.option(
+    "--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="The day to build for.  [default: today]"
+)
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except ReportgenError as error:
+            from reportgen.terminal import say
+
+            say(f"Error: {error}", is_message=True)
+            context.exit(error.status)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="reportgen")
+def main() -> None:
+    """Regression reports that show their work.
+
+    Exit status: 0 built; 1 the data, model or output failed; 2 wrong usage or config; 3 a check failed.
+    """
+
+
+@main.command()
+@click.argument("configs", nargs=-1, required=True, type=PATH, metavar="CONFIG...")
+@click.option("-o", "--output", type=PATH, default="output", show_default=True, help="The folder to write to.")
+@click.option("--format", "formats", metavar="html,pdf,json", help="The formats to write, in place of the config's.")
+@_set_option
+@_as_of_option
+@click.option("--jobs", type=click.IntRange(1, 256), help="How many processes to use.  [default: one for each core]")
+@click.option("--force", is_flag=True, help="Rebuild everything, and replace files that this config did not make.")
+@click.option("--watch", is_flag=True, help="Rebuild whenever an input is saved.")
+@click.option("--strict", is_flag=True, help="Fail on a warning.")
+@click.option("-q", "--quiet", is_flag=True, help="Print only warnings, failed checks and errors.")
+def build(
+    configs: tuple[Path, ...],
+    output: Path,
+    formats: str | None,
+    settings: tuple[str, ...],
+    as_of: datetime | None,
+    jobs: int | None,
+    force: bool,
+    watch: bool,
+    strict: bool,
+    quiet: bool,
+) -> None:
+    """Build the documents that each CONFIG describes."""
+    from reportgen.config.load import load_job
+    from reportgen.jobs.outcome import Build, worst_status
+    from reportgen.jobs.run import Run
+    from reportgen.jobs.workers import usable_cores
+    from reportgen.terminal import Terminal, report, say
+
+    settings += (f"formats=[{formats}]",) if formats is not None else ()
+    terminal = Terminal()
+    run = Run(
+        output, processes=jobs or usable_cores(), force=force, strict=strict, listener=None if quiet else terminal
+    )
+
+    def build_all() -> list[Build]:
+        loaded, builds = [], []
+        for config in dict.fromkeys(configs):
+            try:
+                loaded.append(load_job(config, settings=settings, as_of=as_of and as_of.date()))
+            except ReportgenError as error:
+                builds.append(Build(errors=[error]))
+        try:
+            with closing(terminal):
+                builds += run.build(loaded)
+        except ReportgenError as error:
+            builds.append(Build(errors=[error]))
+        for each in builds:
+            report(each)
+        return builds
+
+    def build_and_wait() -> set[Path]:
+        inputs = {path for each in build_all() for path in each.inputs}
+        say("Watching for changes. Press Ctrl-C to stop.", is_message=True)
+        gc.collect()
+        return inputs
+
+    with closing(run):
+        if not watch:
+            click.get_current_context().exit(worst_status(build_all()))
+        from reportgen.jobs.watch import watch as watch_files
+
+        try:
+            watch_files(set(configs), build_and_wait)
+        except KeyboardInterrupt:
+            return
+
+
+@main.command()
+@click.argument("data", type=PATH)
+def init(data: Path) -> None:
+    """Write a starter config.yaml for the table in DATA."""
+    from reportgen.jobs.starter import starter_config
+
+    config = Path("config.yaml")
+    text = "" if os.path.lexists(config) else starter_config(data, config)
+    try:
+        with config.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise OutputError(
+            f"{config}: not written: {error.strerror}. Move it away, or run this in another folder."
+        ) from None
+    click.echo(f"Wrote {config}. Check its response and predictors, then run: reportgen build {config}")
+
+
+@main.command()
+@click.argument("config", type=PATH)
+@_set_option
+@_as_of_option
+def check(config: Path, settings: tuple[str, ...], as_of: datetime | None) -> None:
+    """Validate CONFIG, and show how its table is read."""
+    from reportgen.config.load import load_job
+    from reportgen.terminal import say
+
+    job = load_job(config, settings=settings, as_of=as_of and as_of.date())
+    from reportgen.jobs.describe import describe
+
+    for line in describe(job):
+        say(line)
+    say(f"{config} is valid.")
+
+
+@main.command()
+def schema() -> None:
+    """Print the config's JSON Schema, for editors."""
+    import json
+
+    from reportgen.config.job import Config
+
+    click.echo(
+        json.dumps({"$schema": "https://json-schema.org/draft/2020-12/schema"} | Config.model_json_schema(), indent=2)
+    )
+
+
+def run() -> None:
+    """The installed command. It owns its process, so it may tune it in ways that the Python API must not."""
+    # Work is shared out by blocks and by documents; BLAS's own threads would only fight over the cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000, 5, 5)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    main()

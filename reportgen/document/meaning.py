@@ -1,0 +1,250 @@
+"""What each coefficient says, in the data's units and with no claim about causes."""
+
+from collections import Counter
+from fractions import Fraction
+
+from reportgen.document.scene import Scene
+from reportgen.fitting import reals
+from reportgen.fitting.design import Factor, Regressor
+from reportgen.fitting.inference import Coefficient
+from reportgen.wording.rounding import brief, magnitude
+from reportgen.wording.text import Text, joined
+
+LOGS = {"log": Fraction(1), "log10": reals.log(Fraction(10))}  # natural logarithms in one unit
+
+
+class Meaning:
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.words, self.names, self.design = scene, scene.words, scene.names, scene.design
+        self._terms = {frozenset(regressor.factors) for regressor in self.design.regressors}
+        bases = {factor for regressor in self.design.regressors for factor in regressor.factors if factor.level is None}
+        self.curved = {name for name, count in Counter(factor.column for factor in bases).items() if count > 1}
+
+    def sentences(self) -> list[Text]:
+        """One for each coefficient, except that a curve's coefficients share theirs."""
+        found = [self.sentence(coefficient) for coefficient in self.scene.result.inference.coefficients]
+        slopes_first = found[1:] + found[:1] if self.design.intercept else found
+        return list(dict.fromkeys(slopes_first))
+
+    def stands_alone(self, regressor: Regressor) -> bool:
+        """Whether the coefficient is a plain change, whatever the other predictors' values."""
+        if len(regressor.factors) != 1 or regressor.columns[0] in self.curved or self._partners(regressor.columns[0]):
+            return False
+        return regressor.factors[0].level is None or self._has_reference(regressor.factors[0])
+
+    def sentence(self, coefficient: Coefficient, *, with_interval: bool = False) -> Text:
+        words, regressor = self.words, coefficient.regressor
+        if not regressor.factors:
+            return self._intercept(coefficient.estimate)
+        if curved := [name for name in regressor.columns if name in self.curved]:
+            return self._curve(curved[0])
+        if len(regressor.factors) > 1:
+            return self._interaction(coefficient)
+        factor = regressor.factors[0]
+        if factor.level is not None and not self._has_reference(factor):
+            return words.say(
+                "With no intercept, {level} has its own constant: {value}.",
+                level=self.names.factor(factor),
+                value=self._about(coefficient.estimate),
+            )
+        step, change = self._step(factor)
+        outcome = self._outcome(coefficient, step, with_interval)
+        if partners := self._partners(factor.column):
+            return words.say(
+                "Where {conditions}, {change} goes with {outcome}.",
+                conditions=self._at_zero(partners),
+                change=change,
+                outcome=outcome,
+            )
+        if len(self.design.columns) > 1:
+            return words.say(
+                "With the other predictors held fixed, {change} goes with {outcome}.", change=change, outcome=outcome
+            )
+        return words.say("In this data, {change} goes with {outcome}.", change=change, outcome=outcome)
+
+    def _about(self, value: Fraction) -> str:
+        return self.words.about(self.scene.shown(value))
+
+    def _has_reference(self, factor: Factor) -> bool:
+        return frozenset([Factor(factor.column, level=self.design.levels[factor.column][0])]) not in self._terms
+
+    def _partners(self, name: str) -> list[Factor]:
+        products = (
+            regressor
+            for regressor in self.design.regressors
+            if len(regressor.factors) > 1 and name in regressor.columns
+        )
+        return list(
+            {
+                factor.column: factor for regressor in products for factor in regressor.factors if factor.column != name
+            }.values()
+        )
+
+    def _at_zero(self, factors: list[Factor]) -> str:
+        conditions = []
+        for factor in factors:
+            name = self.names.column(factor.column)
+            if factor.level is not None:
+                conditions.append(f"{name} = {self.design.levels[factor.column][0]}")
+            elif factor.transform in LOGS:
+                conditions.append(f"{name} = 1")
+            elif factor.transform:
+                conditions.append(f"{self.names.factor(factor)} = 0")
+            else:
+                conditions.append(f"{name} = {self.names.origin(factor.column) or 0}")
+        return self.words.listing(conditions)
+
+    def _step(self, factor: Factor) -> tuple[Fraction, str]:
+        """A natural change in a regressor, and the words for it."""
+        words, name = self.words, self.names.column(factor.column)
+        if factor.level is not None:
+            return Fraction(1), words.plain(
+                "{name} = {level} rather than {reference}",
+                name=name,
+                level=factor.level,
+                reference=self.design.levels[factor.column][0],
+            )
+        if factor.transform in LOGS:
+            step = reals.log(Fraction(101, 100)) / LOGS[factor.transform]
+            return step, words.plain("a rise of {amount} in {name}", amount=words.percent(Fraction(1, 100)), name=name)
+        spread = self.scene.result.spread(factor)
+        span = spread.high - spread.low or abs(spread.high)
+        if factor.transform is None and factor.column in self.design.origins:
+            days = 365 if span > 1500 else 1
+            return Fraction(days), str(words.say_count("a date {count} day later", "a date {count} days later", days))
+        step = Fraction(1) if 1 <= span < 10_000 else Fraction(10) ** (magnitude(span) - (span > 1))
+        amount = self._amount(words.number(brief(step)), factor, step)
+        return step, words.plain("a rise of {amount} in {name}", amount=amount, name=self.names.factor(factor))
+
+    def _amount(self, number: str, factor: Factor, value: Fraction) -> str:
+        """A difference. One between percentages is in points."""
+        if self.names.unit(factor) != "%":
+            return self.names.amount(number, factor)
+        return str(
+            self.words.say_count(
+                "{number} percentage point", "{number} percentage points", 1 if abs(value) == 1 else 2, number=number
+            )
+        )
+
+    def _outcome(self, coefficient: Coefficient, step: Fraction, with_interval: bool) -> str:
+        words, response = self.words, self.design.response
+        values = [
+            step * value
+            for value in (coefficient.estimate, coefficient.conf_low, coefficient.conf_high)
+            if value is not None
+        ]
+        scale = LOGS.get(response.transform or "")
+        is_share = scale is not None and max(map(abs, values)) * scale < 50
+        if scale is not None and is_share:
+            values = [reals.exp(value * scale) - 1 for value in values]
+            name = words.plain("typical {name}", name=self.names.column(response.column))
+            amount = words.percent(abs(values[0]), hedged=True)
+        else:
+            name = self.scene.y_name if self.scene.fit.is_exact else words.plain("mean {name}", name=self.scene.y_name)
+            amount = self._amount(self._about(abs(values[0])), response, values[0])
+        if not values[0]:
+            outcome = words.plain("no change in {name}", name=name)
+        elif values[0] > 0:
+            outcome = words.plain("a rise of {amount} in {name}", amount=amount, name=name)
+        else:
+            outcome = words.plain("a fall of {amount} in {name}", amount=amount, name=name)
+        if not with_interval or len(values) < 3 or self.scene.fit.is_exact:
+            return outcome
+        ends = sorted(-value if values[0] < 0 else value for value in values[1:])
+        low, high = (words.percent(end) if is_share else self.scene.number(end) for end in ends)
+        return words.plain(
+            "{outcome} ({level} interval: {low} to {high})",
+            outcome=outcome,
+            level=confidence(self.scene),
+            low=low,
+            high=high,
+        )
+
+    def _curve(self, name: str) -> Text:
+        words, label = self.words, self.names.column(name)
+        own = {
+            c.regressor.factors: c.estimate
+            for c in self.scene.result.inference.coefficients
+            if name in c.regressor.columns
+        }
+        first = words.say(
+            "The terms in {name} describe one curve together, so no single one of their coefficients is a rate of change.",
+            name=label,
+        )
+        linear, square = (Factor(name),), (Factor(name, power=2),)
+        if own.keys() != {linear, square} or not own[square] or self.design.response.transform == "inverse":
+            return first
+        turn, spread = -own[linear] / (2 * own[square]), self.scene.result.spread(Factor(name))
+        if spread.low < turn < spread.high and name not in self.design.origins:
+            at = self.names.amount(words.about(self.scene.shown(turn, self.names.spread(Factor(name)))), Factor(name))
+            if own[square] < 0:
+                return joined(first, words.say("The curve peaks where {name} is {value}.", name=label, value=at))
+            return joined(first, words.say("The curve is lowest where {name} is {value}.", name=label, value=at))
+        return joined(
+            first, words.say("The curve bends upward.") if own[square] > 0 else words.say("The curve bends downward.")
+        )
+
+    def _interaction(self, coefficient: Coefficient) -> Text:
+        words, regressor, value = self.words, coefficient.regressor, self._about(coefficient.estimate)
+        first, *others = sorted(regressor.factors, key=lambda factor: factor.level is not None)
+        is_highest = not any(set(regressor.columns) < set(other.columns) for other in self.design.regressors)
+        if len(others) == 1 and is_highest and first.level is None and frozenset([first]) in self._terms:
+            other, name = others[0], self.names.factor(first)
+            if other.level is None:
+                return words.say(
+                    "The slope on {name} changes by {value} for each extra unit of {other}.",
+                    name=name,
+                    value=value,
+                    other=self.names.factor(other),
+                )
+            return words.say(
+                "The slope on {name} changes by {value} with {change}.",
+                name=name,
+                value=value,
+                change=self._step(other)[1],
+            )
+        term = self.names.regressor(regressor)
+        return words.say(
+            "Each unit of the product {term} adds {value} to the fitted {name}, beyond what the other terms give.",
+            term=term,
+            value=value,
+            name=self.scene.y_name,
+        )
+
+    def _intercept(self, value: Fraction) -> Text:
+        words, design = self.words, self.design
+        factors = list(
+            {factor.column: factor.base for regressor in design.regressors for factor in regressor.factors}.values()
+        )
+        amount = self.names.amount(self._about(value), design.response)
+        if len(factors) > 4 or any(factor.column in self.curved and factor.transform for factor in factors):
+            first = words.say(
+                "The intercept, {value}, is the fitted {name} where every term is 0.",
+                value=amount,
+                name=self.scene.y_name,
+            )
+        else:
+            first = words.say(
+                "The intercept, {value}, is the fitted {name} where {conditions}.",
+                value=amount,
+                name=self.scene.y_name,
+                conditions=self._at_zero(factors),
+            )
+        ranges = [self.scene.result.spread(factor) for factor in factors if factor.level is None]
+        if all(spread.low <= 0 <= spread.high for spread in ranges):
+            return first
+        return joined(
+            first, words.say("That point lies outside the data, so the intercept serves only to position the fit.")
+        )
+
+
+def confidence(scene: Scene) -> str:
+    return scene.words.plain(
+        "{number}%", number=scene.words.number(brief(100 * (1 - scene.result.inference.significance), 8))
+    )
+
+
+def significance(scene: Scene) -> str:
+    return scene.words.plain(
+        "{number}%", number=scene.words.number(brief(100 * scene.result.inference.significance, 8))
+    )

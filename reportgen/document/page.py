@@ -1,0 +1,20 @@
+"""The room that a document has. The style sheets take their sizes from here."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Page:
+    width: float  # of the text, in points
+    font_size: float
+    chart_font_size: float
+    most_rows: int
+    is_slide: bool = False
+
+    @property
+    def ems(self) -> float:
+        return self.width / self.font_size
+
+
+PAPER = Page(width=456, font_size=10.5, chart_font_size=9, most_rows=80)
+SLIDE = Page(width=640, font_size=18, chart_font_size=15, most_rows=11, is_slide=True)

@@ -1,0 +1,77 @@
+"""Whether the relation is exact or stochastic, and how strong."""
+
+from fractions import Fraction
+
+from reportgen.charts.atlas import examples
+from reportgen.document.blocks import Paragraph
+from reportgen.document.scene import Drafts, Scene
+from reportgen.document.verdicts import MODERATE, STRONG
+from reportgen.wording.rounding import brief
+from reportgen.wording.text import Text, joined
+
+EXAMPLES = (0.95, 0.65, 0.3)
+
+
+def write(scene: Scene) -> Drafts:
+    words, fit = scene.words, scene.fit
+    if scene.theory("relation"):
+        yield Paragraph(
+            words.say(
+                "A relation is deterministic when the predictors fix the response exactly, as a temperature in Celsius fixes it in Fahrenheit. It is stochastic when the response also varies by chance, so that a model can give only its mean."
+            )
+        )
+    has_strength = scene.design.is_line and fit.df > 0
+    yield Paragraph(joined(_kind(scene), _strength(scene) if has_strength else None))
+    if has_strength and not fit.is_exact and scene.theory("strength"):
+        correlations = [-size if fit.estimates[1] < 0 else size for size in EXAMPLES]
+        values = [words.relation("r", brief(round(100 * value) / Fraction(100))) for value in correlations]
+        legends = [
+            words.say("Strong: {r}", r=values[0]),
+            words.say("Moderate: {r}", r=values[1]),
+            words.say("Weak: {r}", r=values[2]),
+        ]
+        caption = words.say("Made-up data with strong, moderate and weak linear relations, for comparison.")
+        yield scene.figure(
+            "strengths", caption, lambda look: examples(look, correlations), "thumbnail", legends=legends
+        )
+
+
+def _kind(scene: Scene) -> Text:
+    say, repeats = scene.words.say, scene.result.repeats
+    if not scene.fit.df:
+        return say(
+            "With so few rows the model fits exactly whatever the relation is, so the data cannot show its kind."
+        )
+    if scene.fit.is_exact:
+        return say("Here every point lies exactly on the model, so the relation is deterministic.")
+    if repeats and repeats.ss_pure_error:
+        return say(
+            "Here rows with the same predictor values differ in {y}. No formula could give them all, so the relation is stochastic.",
+            y=scene.y_name,
+        )
+    if scene.design.is_line:
+        return say("Here no straight line passes through every point, so we treat the relation as stochastic.")
+    return say("Here no choice of coefficients fits every row, so we treat the relation as stochastic.")
+
+
+def _strength(scene: Scene) -> Text:
+    say, fit = scene.words.say, scene.fit
+    assert fit.r is not None
+    if not fit.r:
+        return say("It has no linear trend at all ($r = 0$).")
+    values = {"x": scene.x_name, "y": scene.y_name}
+    direction = (
+        say("Its direction is positive: {y} tends to rise with {x}.", **values)
+        if fit.r > 0
+        else say("Its direction is negative: {y} tends to fall as {x} rises.", **values)
+    )
+    r = scene.words.relation("r", scene.shown(fit.r))
+    if fit.is_exact:
+        strength = say("The linear association is perfect ({r}).", r=r)
+    elif fit.r_squared >= STRONG:
+        strength = say("The linear association is strong ({r}).", r=r)
+    elif fit.r_squared >= MODERATE:
+        strength = say("The linear association is moderate ({r}).", r=r)
+    else:
+        strength = say("The linear association is weak ({r}).", r=r)
+    return joined(direction, strength)

@@ -1,0 +1,34 @@
+"""What moved since the results file that a build replaces."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+
+def changes(earlier_file: Path, analyses: list[dict[str, Any]]) -> list[str]:
+    lines = []
+    with suppress(OSError, ValueError, KeyError, TypeError):  # an unreadable earlier file has nothing to tell
+        for before, now in zip(json.loads(earlier_file.read_bytes())["analyses"], analyses, strict=True):
+            if before["provenance"]["sha256"] != now["provenance"]["sha256"] or before["n"] != now["n"]:
+                lines.append(
+                    f"The data changed since the last build: {'; '.join(_moves(before, now)) or 'the fit is the same'}."
+                )
+    return lines
+
+
+def _moves(before: dict[str, Any], now: dict[str, Any]) -> list[str]:
+    def figures(analysis: dict[str, Any]) -> dict[str, float]:
+        estimates = {each["term"]: each["estimate"] for each in analysis["coefficients"]}
+        return {"rows": analysis["n"], **estimates, "R²": analysis["r_squared"]}
+
+    old, new = figures(before), figures(now)
+    moves = [f"{name} {_pair(old[name], value)}" for name, value in new.items() if name in old and old[name] != value]
+    old_codes, new_codes = ({finding["code"] for finding in analysis["findings"]} for analysis in (before, now))
+    moves += [f"new finding: {code}" for code in sorted(new_codes - old_codes)]
+    return moves + [f"finding cleared: {code}" for code in sorted(old_codes - new_codes)]
+
+
+def _pair(old: float, new: float) -> str:
+    digits = next(digits for digits in range(4, 18) if f"{old:.{digits}g}" != f"{new:.{digits}g}")
+    return f"{old} → {new}" if isinstance(new, int) else f"{old:.{digits}g} → {new:.{digits}g}"

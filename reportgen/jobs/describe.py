@@ -1,0 +1,46 @@
+"""`check`: showing how a table was understood."""
+
+from collections.abc import Iterator
+
+from reportgen.config.job import Job
+from reportgen.data.table import Column, Labels
+from reportgen.document.accounting import rows_used
+from reportgen.errors import quoted
+from reportgen.fitting.result import Result
+from reportgen.jobs.naming import editions
+from reportgen.jobs.sources import read_sources
+from reportgen.wording.catalogue import Wording
+
+ROWS_SHOWN = 8
+
+
+def kind_of(column: Column) -> str:
+    if isinstance(column, Labels):
+        return f"text with {len(column.levels)} level{'s' * (len(column.levels) != 1)}: {quoted(column.levels, 6)}"
+    return "date" if column.is_date else f"number ({column.unit})" if column.unit else "number"
+
+
+def describe(job: Job) -> Iterator[str]:
+    """How each analysis's table was understood. Raises if its model cannot be fitted."""
+    editions(job)
+    for analysis, (selection, points) in zip(job.config.each_analysis, read_sources(job, lambda _: ""), strict=True):
+        table = selection.used()
+        columns: dict[str, Column] = {**table.labels, **table.columns}
+        yield f"{analysis.title + ': ' if analysis.title else ''}{table.source}"
+        if table.reading:
+            yield "  Read as " + ", ".join(f"{key}: {value!r}" for key, value in table.reading.items())
+        yield from (f"  {name}: {kind_of(column)}" for name, column in columns.items())
+        yield ""
+        rows = [["row", *columns]]
+        rows += [
+            [str(table.rows[at]), *(column.text(at)[:30] for column in columns.values())]
+            for at in range(min(len(table), ROWS_SHOWN))
+        ]
+        widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+        yield from (
+            "  " + "  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)) for row in rows
+        )
+        yield ""
+        yield f"  {rows_used(table, Wording('en'))}"
+        yield from (f"  Warning: {warning}" for warning in selection.warnings)
+        Result(analysis, table, None if job.config.by else points)

@@ -1,0 +1,184 @@
+"""`by`: a table cut into groups, and the index that compares them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from reportgen.config.job import Job
+from reportgen.data.selection import Selection
+from reportgen.data.table import Integers, Labels, Table
+from reportgen.document.index import Entry, index_document
+from reportgen.errors import DataError, ReportgenError
+from reportgen.fitting.result import Result
+from reportgen.jobs.folder import mark_of
+from reportgen.jobs.make import overview
+from reportgen.jobs.naming import Edition, file_stems
+from reportgen.jobs.sources import Sourced, content_digest
+from reportgen.jobs.task import Inputs, Task
+from reportgen.render.files import inert, spreadsheet
+from reportgen.render.html import Renderer
+from reportgen.wording.catalogue import Wording
+from reportgen.wording.text import Words, joined
+
+MOST_GROUPS = 10_000
+Key = tuple[str, ...]
+_NO_ROWS = np.empty(0, dtype=np.int64)
+
+
+def _rows_by_key(table: Table, names: tuple[str, ...]) -> dict[Key, Integers]:
+    if not len(table):
+        return {}
+    columns = [table.labels[name] for name in names]
+    order = np.lexsort([column.codes for column in reversed(columns)])
+    starts = np.flatnonzero(np.logical_or.reduce([np.diff(column.codes[order]) != 0 for column in columns])) + 1
+    if len(starts) >= MOST_GROUPS:
+        raise DataError(
+            f"by: {table.source} has more than the limit of {MOST_GROUPS:,} groups. Choose a column with fewer values."
+        )
+    return {tuple(column.text(int(rows[0])) for column in columns): rows for rows in np.split(order, starts)}
+
+
+class Groups:
+    def __init__(self, job: Job, edition: Edition, sources: list[Sourced]) -> None:
+        self.job, self.edition, self.sources = job, edition, sources
+        self.words = Wording(job.config.language)
+        by = job.config.by
+        self._rows = [_rows_by_key(selection.table, by) for selection, _ in sources]
+        self._point_columns = [tuple(name for name in by if points and name in points.labels) for _, points in sources]
+        self._points = [
+            _rows_by_key(points, names) if points and names else None
+            for (_, points), names in zip(sources, self._point_columns, strict=True)
+        ]
+        self.sizes: dict[Key, int] = {}
+        for place, (selection, _) in enumerate(sources):
+            for key, rows in self._rows[place].items():
+                if selection.is_wanted(rows):
+                    self.sizes[key] = min(self._used(other, key) for other in range(len(sources)))
+        if not self.sizes:
+            raise DataError(f"{sources[0][0].table.source}: no rows are left to group. Check the data and the filters.")
+        self.stems = file_stems(list(self.sizes))
+        self.kept = [key for key, size in self.sizes.items() if size >= job.config.skip_groups_under]
+
+    def _used(self, place: int, key: Key) -> int:
+        return int(np.count_nonzero(self.sources[place][0].fates[self._rows[place].get(key, _NO_ROWS)] == 0))
+
+    def name(self, key: Key) -> str:
+        return ", ".join(value or self.words.plain("(blank)") for value in key)
+
+    def stem(self, key: Key) -> str:
+        return f"{self.edition.name}/{self.stems[key]}"
+
+    def outline(self, key: Key) -> Task:
+        """The task without its rows."""
+        key_stem = f"{self.stem(key)}-key" if self.edition.kind == "worksheet" else ""
+        return Task(self.job, self.edition, self.stem(key), (), key_stem, self.name(key), groups=len(self.kept))
+
+    def tasks(self) -> Iterator[Task]:
+        for key in self.kept:
+            inputs = []
+            for place, (selection, points) in enumerate(self.sources):
+                part: Selection = selection.part(self._rows[place].get(key, _NO_ROWS))
+                if points and (own := self._points[place]) is not None:
+                    wanted = tuple(
+                        value
+                        for name, value in zip(self.job.config.by, key, strict=True)
+                        if name in self._point_columns[place]
+                    )
+                    points = points.take(own.get(wanted, _NO_ROWS))
+                inputs.append(Inputs(replace(part.used(), digest=content_digest(part.table)), points))
+            yield replace(self.outline(key), inputs=tuple(inputs))
+
+    @property
+    def extra_names(self) -> list[str]:
+        return [f"{self.edition.name}/index.html", f"{self.edition.name}/summary.csv"]
+
+    def vanished(self) -> list[Words]:
+        names = Labels(_NO_ROWS, tuple(self.name(key) for key in self.kept))
+        return [
+            joined(
+                self.words.say("The check {key} failed.", key="groups"),
+                self.words.say("The group {group} is missing or too small.", group=wanted),
+            )
+            for wanted in self.job.config.checks.groups
+            if names.find(wanted) is None and not any(key[0] == wanted for key in self.kept)
+        ]
+
+    def _pooled(self) -> list[Entry]:
+        try:
+            analyses = zip(self.job.config.each_analysis, self.sources, strict=True)
+            found = [
+                overview(
+                    Result(
+                        analysis.model_copy(
+                            update={"compare": (), "time": analysis.time if analysis.standard_errors == "hac" else None}
+                        ),
+                        selection.used(),
+                    ),
+                    self.words,
+                )
+                for analysis, (selection, _) in analyses
+            ]
+        except ReportgenError:
+            return []
+        return [Entry(self.words.plain("All groups pooled"), "pooled", analyses=found)]
+
+    def index_files(
+        self, records: dict[str, dict[str, Any]], errors: dict[str, str], alerts: list[Words]
+    ) -> dict[str, bytes]:
+        job, entries = self.job, {}
+        for key, size in self.sizes.items():
+            stem, name = self.stem(key), self.name(key)
+            if record := records.get(stem):
+                ending = next(
+                    (ending for ending in ("html", "pdf", "json") if f"{stem}.{ending}" in record["files"]), None
+                )
+                state = "check_failed" if record["failed_checks"] else "built"
+                entries[key] = Entry(
+                    name,
+                    state,
+                    f"{self.stems[key]}.{ending}" if ending else "",
+                    " ".join(record["failed_checks"]),
+                    record["overview"],
+                )
+            elif stem in errors:
+                entries[key] = Entry(name, "failed", message=errors[stem])
+            else:
+                entries[key] = Entry(
+                    name,
+                    "skipped",
+                    message=str(
+                        self.words.say_count(
+                            "It has only {count} usable row.", "It has only {count} usable rows.", size
+                        )
+                    ),
+                )
+        pooled, mark = self._pooled(), mark_of(job)
+        document = index_document(job, [*entries.values(), *pooled], alerts)
+        keyed = [*entries.items(), *((("",) * len(job.config.by), entry) for entry in pooled)]
+        return {
+            self.extra_names[0]: Renderer(job, "report", "report", mark).html(document, is_print=False).encode(),
+            self.extra_names[1]: spreadsheet(
+                [row for key, entry in keyed for row in self._summary_rows(key, entry)], mark
+            ),
+        }
+
+    def _summary_rows(self, key: Key, entry: Entry) -> Iterator[dict[str, object]]:
+        config = self.job.config
+        for number, values in enumerate(entry.analyses or [{}], 1):
+            row: dict[str, object] = {"status": entry.state, "file": inert(entry.link)}
+            if config.analyses:
+                row["analysis"] = number
+            row |= {
+                "n": values.get("n"),
+                "r_squared": values.get("r_squared"),
+                "findings": " ".join(values.get("findings", ())),
+                "message": inert(entry.message),
+            }
+            for each in values.get("coefficients", ()):
+                row |= {f"{each['term']} {part}": each[part] for part in ("estimate", "conf_low", "conf_high")}
+            yield {
+                f"{name} (group)" if name in row else name: inert(value)
+                for name, value in zip(config.by, key, strict=True)
+            } | row

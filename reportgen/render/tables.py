@@ -1,0 +1,132 @@
+"""Fitting a table to the page: numbers aligned on the decimal mark, wide tables split, long thin ones folded."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+
+from reportgen.document.blocks import Column, Table
+from reportgen.render.typeset import typeset
+from reportgen.wording.maths import parse
+from reportgen.wording.measure import width
+from reportgen.wording.text import Formula, Words, parts_of
+
+PADDING = 1.3  # ems, both sides together
+WIDEST_HEADER, WIDEST_TEXT, WIDEST_WORD = 9.0, 19.0, 13.0
+ROOM_TO_WRITE = 5.5
+FOLD_PAST = 12  # rows
+_WHOLE_PART = re.compile(r"[<\u202f−]*\d+")
+
+
+@dataclass(frozen=True)
+class SetColumn:
+    header: Words
+    cells: tuple[str, ...]
+    total: str
+    is_numeric: bool
+    links: tuple[str, ...]
+    width: float
+    starts_fold: bool = False
+
+
+@dataclass(frozen=True)
+class SetTable:
+    columns: tuple[SetColumn, ...]
+
+    @property
+    def width(self) -> float:
+        return sum(column.width for column in self.columns)
+
+    @property
+    def has_totals(self) -> bool:
+        return any(column.total for column in self.columns)
+
+    @property
+    def length(self) -> int:
+        return len(self.columns[0].cells)
+
+
+def aligned(cells: list[str]) -> list[str]:
+    """Padded on the right with spaces as wide as digits, so that right-aligned numbers line up on the decimal mark."""
+    tails = [cell[match.end() :] if (match := _WHOLE_PART.match(cell)) else None for cell in cells]
+    widest = max((width(tail) for tail in tails if tail is not None), default=0.0)
+    padded = []
+    for cell, tail in zip(cells, tails, strict=True):
+        gap = 0.0 if tail is None else widest - width(tail)
+        for space in "\u2008\u2007\u202f" if not tail else "\u2007\u202f":
+            count = min(int(gap / width(space) + 0.01), 1 if space == "\u2008" else 99)
+            cell, gap = cell + space * count, gap - count * width(space)
+        padded.append(cell)
+    return padded
+
+
+def _header_width(header: Words) -> float:
+    parts = parts_of(header)
+    whole = sum(typeset(parse(part.source)).width if isinstance(part, Formula) else width(part) for part in parts)
+    if any(isinstance(part, Formula) for part in parts):
+        return whole
+    longest_word = min(max(map(width, str(header).split()), default=0), WIDEST_WORD)
+    return whole if whole <= WIDEST_HEADER * 0.7 else max(min(whole * 0.6, WIDEST_HEADER), longest_word)
+
+
+def _set_column(column: Column, least: float) -> SetColumn:
+    *cells, total = aligned([*column.cells, column.total]) if column.is_numeric else [*column.cells, column.total]
+    body = max(map(width, [*cells, total]))
+    across = max(body if column.is_numeric else min(body, WIDEST_TEXT), _header_width(column.header), least)
+    return SetColumn(column.header, tuple(cells), total, column.is_numeric, column.links, across + PADDING + 0.1)
+
+
+def set_table(table: Table, ems: float) -> list[SetTable]:
+    """One or more blocks of columns, each led by the column that names the rows."""
+    first, *others = (
+        _set_column(column, ROOM_TO_WRITE if table.to_fill_in and "" in column.cells else 1.2)
+        for column in table.columns
+    )
+    whole = SetTable((first, *others))
+    if whole.width <= ems:
+        return [_folded(whole, ems) if table.may_fold else whole]
+    squeezed = _squeezed(whole, ems)
+    if squeezed.width <= ems + 0.01:
+        return [squeezed]
+    first = replace(first, width=min(first.width, ems / 3)) if not first.is_numeric else first
+    room = ems - first.width
+    share = sum(column.width for column in others) / math.ceil(sum(column.width for column in others) / room)
+    blocks: list[list[SetColumn]] = [[]]
+    for column in others:
+        used = sum(other.width for other in blocks[-1])
+        if used and (used + column.width > room or used >= share):
+            blocks.append([])
+        blocks[-1].append(replace(column, width=min(column.width, room)))
+    return [SetTable((first, *block)) for block in blocks]
+
+
+def _squeezed(table: SetTable, ems: float) -> SetTable:
+    """Let long text wrap, if that is enough."""
+    spare = [0 if column.is_numeric else max(column.width - 9, 0) for column in table.columns]
+    cut = min((table.width - ems) / sum(spare), 1) if any(spare) else 0
+    return SetTable(
+        tuple(
+            replace(column, width=column.width - cut * extra)
+            for column, extra in zip(table.columns, spare, strict=True)
+        )
+    )
+
+
+def _folded(table: SetTable, ems: float) -> SetTable:
+    folds = min(int(ems // (table.width + 1)), math.ceil(table.length / FOLD_PAST), 4)
+    if folds < 2:
+        return table
+    length = math.ceil(table.length / folds)
+    columns = []
+    for start in range(0, table.length, length):
+        for place, column in enumerate(table.columns):
+            cells = column.cells[start : start + length]
+            is_first = bool(start and not place)
+            columns.append(
+                replace(
+                    column,
+                    cells=cells + ("",) * (length - len(cells)),
+                    starts_fold=is_first,
+                    width=column.width + is_first,
+                )
+            )
+    return SetTable(tuple(columns))

@@ -1,0 +1,55 @@
+"""What the command says while it builds."""
+
+import re
+import sys
+from contextlib import ExitStack
+from typing import Any
+
+import click
+
+from reportgen.jobs.outcome import Build, Listener
+
+
+def say(line: str, *, is_message: bool = False) -> None:
+    """Text from a table must not reach the terminal as control codes."""
+    click.echo(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", line), err=is_message)
+
+
+def report(build: Build) -> None:
+    lines = [f"Warning: {warning}" for warning in build.warnings] + build.failed_checks
+    for line in dict.fromkeys([*lines, *(f"Error: {error}" for error in build.errors)]):
+        say(line, is_message=True)
+
+
+class Terminal(Listener):
+    """A progress bar on a terminal, and plain lines elsewhere."""
+
+    def __init__(self) -> None:
+        self._stack = ExitStack()
+        self._bar: Any = None
+        self._held: list[str] = []
+
+    def starting(self, name: str, count: int) -> None:
+        self.close()
+        if count and sys.stderr.isatty():
+            self._bar = self._stack.enter_context(
+                click.progressbar(length=count, label=name, file=sys.stderr, show_pos=True)
+            )
+
+    def advanced(self) -> None:
+        if self._bar:
+            self._bar.update(1)
+            if self._bar.finished:
+                self.close()
+
+    def said(self, line: str) -> None:
+        if self._bar:
+            self._held.append(line)
+        else:
+            say(line)
+
+    def close(self) -> None:
+        self._stack.close()
+        self._bar = None
+        while self._held:
+            say(self._held.pop(0))

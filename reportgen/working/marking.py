@@ -1,0 +1,73 @@
+"""For a marker: the answers that honest rounding gives, and those that common slips give."""
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from itertools import product
+from typing import Literal
+
+from reportgen.fitting.least_squares import ONE, Y
+from reportgen.wording.rounding import Printed, magnitude, rounded
+from reportgen.working.expression import Quantity, evaluate
+from reportgen.working.quantities import Quantities
+from reportgen.working.step import Step
+
+Slip = Literal["swapped", "square_of_sum", "sum_of_squares"]
+Place = Callable[[int], int]  # from the place of a value's first digit to the place where a student stops
+
+
+def accepted(answer: Step, steps: Iterable[Step], decimals: int) -> tuple[Printed, Printed]:
+    """Redo the chain of working as students do, rounding each result before it is used."""
+    definitions = {each.target: each for step in steps for each in (*step.parts, step) if not each.restates}
+    definitions |= {step.unrounded: step for step in list(definitions.values()) if step.unrounded}
+    habits: list[Place] = [
+        lambda first: first - 2,
+        lambda first: first - 3,
+        lambda first: min(-decimals, first - 1),
+        lambda first: min(-2, first - 1),
+    ]
+    exact = answer.unrounded or answer.target
+    values = [exact.value, answer.target.value]
+    for habit, rounds_means in product(habits, (True, False)):
+
+        def value_of(quantity: Quantity, habit: Place = habit, rounds_means: bool = rounds_means) -> Fraction:
+            if quantity not in definitions:
+                return quantity.working.value
+            value = evaluate(definitions[quantity].expression, value_of)
+            if not value or (quantity.spread and not rounds_means):
+                return value
+            place = habit(magnitude(value))
+            return rounded(value, min(place, magnitude(quantity.spread) - 2) if quantity.spread else place).value
+
+        try:
+            values.append(evaluate(answer.expression, value_of))
+        except ArithmeticError:
+            continue
+    values += [
+        rounded(value, habit(magnitude(value))).value
+        for value in values
+        if value
+        for habit in (habits[0], habits[3])
+        if not exact.spread or habit(magnitude(value)) < magnitude(exact.spread)
+    ]
+    short = exact.short
+    place = min(short.place, short.place + short.length - 3) if short.digits else -decimals
+    unit = Fraction(10) ** place
+    low, high = min(values) // unit, -(-max(values) // unit)
+    return Printed(low, place, True, short.is_scientific), Printed(high, place, True, short.is_scientific)
+
+
+def slipped_lines(q: Quantities) -> dict[Slip, tuple[Fraction, Fraction]]:
+    """The intercept and slope that each slip gives for a line."""
+    fit = q.fit
+    size, total, squares = fit.sums[ONE][ONE], fit.sums[ONE][1], fit.sums[1][1]
+    swapped = fit.centred(1, Y) / fit.centred(Y, Y)
+    lines: dict[Slip, tuple[Fraction, Fraction]] = {"swapped": (fit.mean(1) - swapped * fit.mean(Y), swapped)}
+    bottoms: dict[Slip, Fraction] = {
+        "square_of_sum": total**2 - total**2 / size,
+        "sum_of_squares": squares - squares / size,
+    }
+    for slip, bottom in bottoms.items():
+        if bottom:
+            slope = fit.centred(1, Y) / bottom
+            lines[slip] = (fit.mean(Y) - slope * fit.mean(1), slope)
+    return lines

@@ -27,6 +27,7 @@ MATHS = (
 )
 SCRIPT_SCALE = 0.7
 SCRIPTS = [("0123456789𝑖𝑗𝑘𝑝𝑥", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₚₓ", -170), ("0123456789−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", 380)]
+STACKED = "₁₂ᵢ"  # subscripts that a square stands over
 ACCENTED = ["𝛽\u0302", "𝛼\u0302", "𝛃\u0302", "𝑦\u0302", "𝑦\u0304", "𝑥\u0304"]
 
 
@@ -79,6 +80,12 @@ def add_maths_glyphs(font):
         parts = [(names[letter], (1, 0, 0, 1, 0, 0)), (names[accent], (1, 0, 0, 1, across, up))]
         add_glyph(font, f"accented{index}", parts, advance[letter])
         rules.append(f"sub {names[letter]} {names[accent]} by accented{index};")
+    square = f"script{ord('²'):x}"
+    for script in STACKED:
+        below = f"script{ord(script):x}"
+        parts = [(below, (1, 0, 0, 1, 0, -40)), (square, (1, 0, 0, 1, 40, 0))]
+        add_glyph(font, f"{below}squared", parts, font["hmtx"][square][0] + 40)
+        rules.append(f"sub {below} {square} by {below}squared;")
     systems = "".join(f"languagesystem {script} dflt;" for script in ("DFLT", "latn", "grek"))
     addOpenTypeFeaturesFromString(font, f"{systems} feature ccmp {{ {' '.join(rules)} }} ccmp;", tables=["GSUB"])
     # Tables line up on the decimal mark by padding with these two spaces.

@@ -90,7 +90,7 @@ class CurveCharts:
             if with_curve
             else []
         )
-        key = [self.names.factor(Factor(str(self.category), level=level)) for level in levels if level is not None]
+        key = [level for level in levels if level is not None]
         plot = self._plot(look, marked_x, marked_y, *(ys for _, ys in curves), key=key)
         is_few = len(self.x) <= MOST_POINTS
         if not is_few:
@@ -98,7 +98,9 @@ class CurveCharts:
         for place, mask in enumerate(masks):
             entry = place if self.category else None
             if is_few:
-                plot.points(self.x[mask], self.y[mask], place, crowd=len(self.x), key=entry)
+                plot.points(
+                    self.x[mask], self.y[mask], place, crowd=min(len(self.x), 300) if self.category else None, key=entry
+                )
             if curves:
                 plot.line(*curves[place], place, key=entry)
         if len(marked_x):

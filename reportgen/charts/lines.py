@@ -1,5 +1,7 @@
 """Charts of a model with one x, on the scale where it is a straight line."""
 
+import random
+
 import numpy as np
 
 from reportgen.charts.cloud import clouds
@@ -36,11 +38,11 @@ class LineCharts:
         centre = (float(fit.mean(1)), float(fit.mean(Y))) if fit.design.intercept else (0.0, 0.0)
         return centre[1] + float(fit.estimates[-1]) * (x - centre[0])
 
-    def _plot(self, look: Look, *, with_line: bool = True, colour: str = INK) -> Plot:
+    def _plot(self, look: Look, *, with_line: bool = True, colour: str = INK, more_x: object = ()) -> Plot:
         fitted = self._fitted(self.ends) if with_line else ()
         plot = Plot(
             look,
-            scale_of(self.x_factor, self.names, self.cloud.x_range),
+            scale_of(self.x_factor, self.names, self.cloud.x_range, more_x),
             scale_of(self.result.design.response, self.names, self.cloud.y_range, fitted),
         )
         plot.cloud(self.cloud, colour)
@@ -91,12 +93,12 @@ class LineCharts:
         clarity = np.minimum(np.abs(explained), np.abs(unexplained)) * np.where(explained * unexplained > 0, 1, 0.01)
         x, y = float(xs[place := clarity.argmax()]), float(ys[place])
         fitted = mean + float(explained[place])
-        plot = self._plot(look, colour=GREY)
+        outward = 1 if x > self.result.fit.mean(1) else -1
+        plot = self._plot(look, colour=GREY, more_x=x + outward * 0.2 * np.ptp(self.ends))  # room for the labels
         plot.level(mean)
         plot.segments([(x, mean, x, fitted)], thickness=2.4, is_accented=True)
         plot.segments([(x, fitted, x, y)], thickness=1.4, dash=2, is_accented=True)
         plot.points([x], [y])
-        outward = 1 if x > self.result.fit.mean(1) else -1
         away = 0.5 if y > fitted else -0.5
         plot.label(look.words.plain("explained"), x, (mean + fitted) / 2, side=outward)
         plot.label(look.words.plain("unexplained"), x, (fitted + y) / 2, side=-outward, rise=away)
@@ -106,9 +108,10 @@ class LineCharts:
 
 def example(look: Look, correlation: float) -> Plot:
     """Made-up points with exactly this correlation."""
-    count = 24
+    count = 30
     x = np.linspace(-1, 1, count)
-    noise = normal_scores(np.arange(count) * 11 % count + 1.0, count)
+    shuffler = random.Random(3)
+    noise = normal_scores(np.argsort([shuffler.random() for _ in range(count)]) + 1.0, count)
     noise -= x * (noise @ x) / (x @ x)
     y = correlation * x / x.std() + np.sqrt(1 - correlation**2) * noise / noise.std()
     plot = Plot(look, Scale.bare(-1.15, 1.15), Scale.bare(-2.8, 2.8))

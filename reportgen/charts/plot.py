@@ -157,7 +157,7 @@ class Plot:
             "marker": MARKERS[shape],
             "linestyle": "none",
             "markersize": size,
-            "zorder": 3 if crowd > 300 else 5,
+            "zorder": 3 if crowd > 40 else 5,
             "color": colour,
         }
         style |= {"markeredgewidth": 0.7 * self.weight, "markerfacecolor": "white"} if shape else {"markeredgewidth": 0}

@@ -47,20 +47,14 @@ class Meaning:
                 level=self.names.factor(factor),
                 value=self._about(coefficient.estimate),
             )
-        step, change = self._step(factor)
-        outcome = self._outcome(coefficient, step, with_interval)
+        statement = self.statement(coefficient, with_interval=with_interval)
         if partners := self._partners(factor.column):
             return words.say(
-                "Where {conditions}, {change} goes with {outcome}.",
-                conditions=self._at_zero(partners),
-                change=change,
-                outcome=outcome,
+                "Where {conditions}, {statement}.", conditions=self._at_zero(partners), statement=statement
             )
         if len(self.design.columns) > 1:
-            return words.say(
-                "With the other predictors held fixed, {change} goes with {outcome}.", change=change, outcome=outcome
-            )
-        return words.say("In this data, {change} goes with {outcome}.", change=change, outcome=outcome)
+            return words.say("With the other predictors held fixed, {statement}.", statement=statement)
+        return words.say("By this fit, {statement}.", statement=statement)
 
     def _about(self, value: Fraction) -> str:
         return self.words.about(self.scene.shown(value))
@@ -95,26 +89,29 @@ class Meaning:
         return self.words.listing(conditions)
 
     def _step(self, factor: Factor) -> tuple[Fraction, str]:
-        """A natural change in a regressor, and the words for it."""
+        """A natural difference in a regressor, and the words for it."""
         words, name = self.words, self.names.column(factor.column)
         if factor.level is not None:
+            reference = self.design.levels[factor.column][0]
             return Fraction(1), words.plain(
-                "{name} = {level} rather than {reference}",
-                name=name,
-                level=factor.level,
-                reference=self.design.levels[factor.column][0],
+                "for {name} {level} than for {reference}", name=name, level=factor.level, reference=reference
             )
         if factor.transform in LOGS:
-            step = reals.log(Fraction(101, 100)) / LOGS[factor.transform]
-            return step, words.plain("a rise of {amount} in {name}", amount=words.percent(Fraction(1, 100)), name=name)
+            return reals.log(Fraction(101, 100)) / LOGS[factor.transform], words.plain(
+                "for each extra 1% of {name}", name=name
+            )
         spread = self.scene.result.spread(factor)
         span = spread.high - spread.low or abs(spread.high)
         if factor.transform is None and factor.column in self.design.origins:
             days = 365 if span > 1500 else 1
-            return Fraction(days), str(words.say_count("a date {count} day later", "a date {count} days later", days))
+            return Fraction(days), str(
+                words.say_count("for each day that passes", "for each {count} days that pass", days)
+            )
         step = Fraction(1) if 1 <= span < 10_000 else Fraction(10) ** (magnitude(span) - (span > 1))
+        if step == 1 and not self.names.unit(factor):
+            return step, words.plain("for each extra unit of {name}", name=self.names.factor(factor))
         amount = self._amount(words.number(brief(step)), factor, step)
-        return step, words.plain("a rise of {amount} in {name}", amount=amount, name=self.names.factor(factor))
+        return step, words.plain("for each extra {amount} of {name}", amount=amount, name=self.names.factor(factor))
 
     def _amount(self, number: str, factor: Factor, value: Fraction) -> str:
         """A difference. One between percentages is in points."""
@@ -126,8 +123,10 @@ class Meaning:
             )
         )
 
-    def _outcome(self, coefficient: Coefficient, step: Fraction, with_interval: bool) -> str:
+    def statement(self, coefficient: Coefficient, *, with_interval: bool) -> str:
+        """What a plain coefficient says, as a clause."""
         words, response = self.words, self.design.response
+        step, change = self._step(coefficient.regressor.factors[0])
         values = [
             step * value
             for value in (coefficient.estimate, coefficient.conf_low, coefficient.conf_high)
@@ -137,24 +136,32 @@ class Meaning:
         is_share = scale is not None and max(map(abs, values)) * scale < 50
         if scale is not None and is_share:
             values = [reals.exp(value * scale) - 1 for value in values]
-            name = words.plain("typical {name}", name=self.names.column(response.column))
+            subject = words.plain("the typical {name}", name=self.names.column(response.column))
             amount = words.percent(abs(values[0]), hedged=True)
         else:
-            name = self.scene.y_name if self.scene.fit.is_exact else words.plain("mean {name}", name=self.scene.y_name)
+            subject = words.plain("the mean of {name}", name=self.scene.y_name)
             amount = self._amount(self._about(abs(values[0])), response, values[0])
+        if self.scene.fit.is_exact:
+            subject = words.plain(
+                "the value of {name}", name=self.names.column(response.column) if is_share else self.scene.y_name
+            )
         if not values[0]:
-            outcome = words.plain("no change in {name}", name=name)
+            statement = words.plain("{subject} is no higher {change}", subject=subject, change=change)
         elif values[0] > 0:
-            outcome = words.plain("a rise of {amount} in {name}", amount=amount, name=name)
+            statement = words.plain(
+                "{subject} is {amount} higher {change}", subject=subject, amount=amount, change=change
+            )
         else:
-            outcome = words.plain("a fall of {amount} in {name}", amount=amount, name=name)
+            statement = words.plain(
+                "{subject} is {amount} lower {change}", subject=subject, amount=amount, change=change
+            )
         if not with_interval or len(values) < 3 or self.scene.fit.is_exact:
-            return outcome
+            return statement
         ends = sorted(-value if values[0] < 0 else value for value in values[1:])
         low, high = (words.percent(end) if is_share else self.scene.number(end) for end in ends)
         return words.plain(
-            "{outcome} ({level} interval: {low} to {high})",
-            outcome=outcome,
+            "{statement} ({level} interval: {low} to {high})",
+            statement=statement,
             level=confidence(self.scene),
             low=low,
             high=high,
@@ -189,20 +196,12 @@ class Meaning:
         first, *others = sorted(regressor.factors, key=lambda factor: factor.level is not None)
         is_highest = not any(set(regressor.columns) < set(other.columns) for other in self.design.regressors)
         if len(others) == 1 and is_highest and first.level is None and frozenset([first]) in self._terms:
-            other, name = others[0], self.names.factor(first)
-            if other.level is None:
-                return words.say(
-                    "The slope on {name} changes by {value} for each extra unit of {other}.",
-                    name=name,
-                    value=value,
-                    other=self.names.factor(other),
-                )
-            return words.say(
-                "The slope on {name} changes by {value} with {change}.",
-                name=name,
-                value=value,
-                change=self._step(other)[1],
-            )
+            step, change = self._step(others[0])
+            size = step * coefficient.estimate
+            values = {"name": self.names.factor(first), "amount": self._about(abs(size)), "change": change}
+            if size >= 0:
+                return words.say("The slope on {name} is {amount} higher {change}.", **values)
+            return words.say("The slope on {name} is {amount} lower {change}.", **values)
         term = self.names.regressor(regressor)
         return words.say(
             "Each unit of the product {term} adds {value} to the fitted {name}, beyond what the other terms give.",

@@ -8,6 +8,7 @@ class Page:
     width: float  # of the text, in points
     font_size: float
     chart_font_size: float
+    table_size: float  # relative to the text
     most_rows: int
     is_slide: bool = False
 
@@ -16,5 +17,5 @@ class Page:
         return self.width / self.font_size
 
 
-PAPER = Page(width=456, font_size=10.5, chart_font_size=9, most_rows=80)
-SLIDE = Page(width=640, font_size=18, chart_font_size=15, most_rows=11, is_slide=True)
+PAPER = Page(width=456, font_size=10.5, chart_font_size=9, table_size=0.92, most_rows=80)
+SLIDE = Page(width=640, font_size=18, chart_font_size=15, table_size=0.78, most_rows=10, is_slide=True)

@@ -11,6 +11,13 @@ def density_note(scene: Scene) -> Text | None:
     return scene.words.say("Darker areas hold more rows; dots are unusual rows.") if scene.fit.n > MOST_POINTS else None
 
 
+def chart_notes(scene: Scene) -> Text:
+    """For a chart in the data's own units."""
+    design = scene.design
+    by = scene.names.column(next(iter(design.levels))) if has_curve(design) and design.levels else None
+    return joined(scene.words.say("The key gives {name}.", name=by) if by else None, density_note(scene))
+
+
 def against(scene: Scene) -> dict[str, str]:
     design, names = scene.design, scene.names
     return {"y": names.column(design.response.column), "x": names.column((design.numeric_columns or design.columns)[0])}
@@ -25,7 +32,7 @@ def model_chart(scene: Scene, name: str, size: Size = "full") -> Figure:
             if is_straight
             else say("The data and the fitted model: {y} against {x}.", **against(scene))
         )
-        return scene.figure(name, joined(caption, density_note(scene)), lambda look: atlas.curves.fitted(look), size)
+        return scene.figure(name, joined(caption, chart_notes(scene)), lambda look: atlas.curves.fitted(look), size)
     if is_by_level(design):
         caption = say("Values of {y} for each {x}. A diamond marks each fitted value.", **against(scene))
         count = len(design.levels[design.columns[0]])

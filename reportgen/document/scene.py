@@ -31,8 +31,8 @@ Drafts = Iterator[Draft]
 Size = Literal["full", "beside", "half", "third", "thumbnail", "grid"]
 # Each size's share of the text's width, and its height in chart-font ems: on paper, then on a slide.
 _SIZES: dict[Size, tuple[tuple[float, float], tuple[float, float]]] = {
-    "full": ((0.74, 20), (0.86, 15)),
-    "beside": ((0.48, 19), (0.86, 15)),
+    "full": ((0.74, 19), (0.8, 14)),
+    "beside": ((0.48, 19), (0.8, 14)),
     "half": ((0.485, 16.5), (0.485, 12)),
     "third": ((0.32, 12.5), (0.485, 14)),
     "thumbnail": ((0.24, 8), (0.3, 10)),

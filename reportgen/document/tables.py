@@ -15,11 +15,11 @@ NO_VALUE = "–"
 
 
 def evened(cells: list[Printed]) -> list[Printed]:
-    """An exact column shows the same places throughout, as 32.0 under 31.8."""
-    if not cells or not all(cell.is_exact and not cell.is_scientific for cell in cells):
+    """Exact cells take zeros to match their column, as 32.0 under 31.8."""
+    if not cells or any(cell.is_scientific for cell in cells):
         return cells
-    place = min(cell.place for cell in cells)
-    return [rounded(cell.value, place) for cell in cells]
+    place = max((cell.place for cell in cells if not cell.is_exact), default=min(cell.place for cell in cells))
+    return [rounded(cell.value, place) if cell.is_exact and cell.place > place else cell for cell in cells]
 
 
 def printed_cells(series: Series, decimals: int) -> list[Printed]:

@@ -144,7 +144,7 @@ class _Setter:
         )
         if not self.design.intercept:
             text = self.say("Find the least squares fit for $y$, with no intercept.")
-        return Task(text, 4, 9, fit.working(scene), given, tuple(map(scene.q.step_id, reversed(scene.fit.places))))
+        return Task(text, 4, 8, fit.working(scene), given, tuple(map(scene.q.step_id, reversed(scene.fit.places))))
 
     def _predict(self) -> Task:
         scene = self.scene
@@ -196,7 +196,7 @@ class _Setter:
             else variation.r_squared(scene.q)
         )
         answer += [scene.work(step), Paragraph(share_explained(scene))]
-        return Task(self.say("Find the coefficient of determination, $R^2$."), 3, 5, answer, given, ("r_squared",))
+        return Task(self.say("Find the coefficient of determination, $R^2$."), 3, 4, answer, given, ("r_squared",))
 
     def _correlation(self) -> Task:
         given, answer = self._squares()
@@ -213,7 +213,7 @@ class _Setter:
         return Task(
             self.say("Discuss how well the model suits the data."),
             2,
-            5,
+            4,
             [by_r_squared(self.scene), by_residuals(self.scene)],
         )
 

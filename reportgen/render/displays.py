@@ -1,5 +1,6 @@
 """Breaking a display into rows that line up on = and fit the page."""
 
+import re
 from dataclasses import dataclass
 
 from reportgen.document.blocks import Display, Line
@@ -9,7 +10,8 @@ from reportgen.wording.measure import width
 from reportgen.wording.text import Words
 
 INDENT, LEAST_LEFT, MOST_LEFT = 1.0, 4.0, 12.0  # ems
-ONE_ROW = 0.5  # a step this share of the page wide is not worth stacking
+ONE_ROW = 0.66  # a lesser step this share of the page wide is not worth stacking
+_MAIN_STEP = re.compile(r"slope|intercept|r_squared|(coefficient|prediction)_\d+")
 REMARK_SIZE = 0.86
 
 
@@ -43,7 +45,8 @@ def _terms(part: Nodes) -> list[Nodes]:
 def _rows(line: Line, room: float, ems: float) -> list[list[Nodes]]:
     parts = [_terms(parse(part)) for part in line.parts]
     whole = [chunk for part in parts for chunk in part]
-    if _width(whole) <= (ONE_ROW * ems if line.records else room):
+    is_main = line.records and _MAIN_STEP.fullmatch(line.records[-1].id)
+    if not is_main and _width(whole) <= (min(ONE_ROW * ems, room) if line.records else room):
         return [whole]
     if len(parts) == 5:  # a formula's two forms share a row, and so do the last two steps of the arithmetic
         parts = [parts[0] + parts[1], parts[2], parts[3] + parts[4]]

@@ -26,7 +26,6 @@ from reportgen.wording.measure import shortened
 from reportgen.wording.rounding import printed
 from reportgen.wording.text import Formula, Words, parts_of
 
-TABLE_SIZE = {False: 0.92, True: 0.78}  # of the text's, on paper and on a slide
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
@@ -53,7 +52,7 @@ class Setter:
         return set_display(display, self._page.ems - 2)
 
     def table(self, table: Table) -> list[SetTable]:
-        return set_table(table, (self._page.ems - 2 * table.to_fill_in) / TABLE_SIZE[self._page.is_slide])
+        return set_table(table, (self._page.ems - 2 * table.to_fill_in) / self._page.table_size)
 
     def slides(self, section: Section) -> list[Section]:
         return slides(section, self._page.ems)
@@ -85,6 +84,7 @@ def _phrases(words: Wording) -> dict[str, str]:
         "contents": words.plain("Contents"),
         "continued": words.plain("(continued)"),
         "name": words.plain("Name:"),
+        "sheet": words.plain("Sheet"),
         "total": words.plain("Total:"),
         "exercise": words.plain("Exercise"),
     }
@@ -100,7 +100,6 @@ def style_sheet(kind: str, paper: str, accent: str, language: str, is_print: boo
         "accent": accent,
         "page": page,
         "numbering": Markup(f'"{numbering}"'),
-        "table_size": TABLE_SIZE[page.is_slide],
     }
     environment = built_in_environment()
     names = ["common", "print"] if is_print else ["common", "screen"]

@@ -2,14 +2,17 @@
 
 import math
 
-from reportgen.document.blocks import Block, Display, Figure, Heading, Items, Paragraph, Section
+from reportgen.document.blocks import Block, Display, Figure, Heading, Items, Paragraph, Section, Table
+from reportgen.document.page import SLIDE
 from reportgen.render.displays import set_display
+from reportgen.render.tables import set_table
 from reportgen.render.typeset import typeset
 from reportgen.wording.measure import width
 from reportgen.wording.text import Words
 
-HEIGHT = 16.0  # ems under a slide's title
-LINE, GAP = 1.35, 0.55
+HEIGHT = 16.6  # ems under a slide's title
+LINE, GAP, SMALL = 1.35, 0.55, 0.8
+TABLE_SIZE = SLIDE.table_size
 
 
 def _text_height(words: Words, ems: float) -> float:
@@ -27,6 +30,15 @@ def _height(block: Block, ems: float) -> float:
             rows = [[typeset(chunk, True) for chunk in row] for line in lines for row in line.rows]
             heights = (max(box.ascent for box in row) + max(box.depth for box in row) + 0.3 for row in rows)
             return sum(heights) + sum(GAP + LINE * line.remark_is_below for line in lines)
+        case Table():
+            first, *more = set_table(block, ems / TABLE_SIZE)
+            is_wrapped = any(width(cell) > column.width for column in first.columns for cell in column.cells)
+            rows = first.length + 2.6 + 1.4 * first.has_totals + 1.5 * bool(block.gap)
+            notes = sum(_text_height(text, ems / SMALL) * SMALL for text in (block.caption, block.note) if text)
+            return HEIGHT if more or is_wrapped else rows * 1.31 * TABLE_SIZE + notes
+        case Figure():
+            captions = _text_height(block.caption, ems / SMALL) * SMALL + 3 * bool(block.legends)
+            return block.height / SLIDE.font_size + captions
     return HEIGHT
 
 
@@ -52,30 +64,37 @@ def _joined(first: Block, second: Block) -> Block | None:
     return None
 
 
-def slides(section: Section, ems: float) -> list[Section]:
-    """A heading, a table, a chart or a new calculation starts a slide, and so does running out of room."""
-    made: list[tuple[str, list[Block]]] = []
-    title, used = "", math.inf
-    for whole in section.blocks:
-        if isinstance(whole, Heading):
-            title, used = whole.text, math.inf
+def _ideas(section: Section) -> list[tuple[str, list[Block]]]:
+    """Each block with its title. A lead-in stays with what it leads into."""
+    ideas: list[tuple[str, list[Block]]] = []
+    title, is_led = "", False
+    for block in section.blocks:
+        if isinstance(block, Heading):
+            title, is_led = block.text, False
             continue
-        for block in _divisible(whole):
-            height, current = _height(block, ems), made[-1][1] if made else []
-            is_lead_in = isinstance(block, Paragraph) and block.role == "lead_in"
-            is_led = len(current) == 1 and isinstance(current[0], Paragraph) and current[0].role == "lead_in"
-            if not (is_led and used < HEIGHT) and (used + height > HEIGHT or (is_lead_in and used > HEIGHT / 4)):
-                carried = (
-                    [current.pop()]
-                    if current and isinstance(current[-1], Paragraph) and current[-1].role == "lead_in"
-                    else []
-                )
-                made.append((title, carried))
-                used = sum(_height(each, ems) for each in carried)
+        if not is_led:
+            ideas.append((title, []))
+        ideas[-1][1].extend(_divisible(block))
+        is_led = isinstance(block, Paragraph) and block.role == "lead_in"
+    return ideas
+
+
+def slides(section: Section, ems: float) -> list[Section]:
+    """An idea gets a new slide unless it fits on one that is still half empty. A long one runs on."""
+    made: list[tuple[str, list[Block]]] = []
+    used = 0.0
+    for title, blocks in _ideas(section):
+        heights = [_height(block, ems) for block in blocks]
+        is_remark = len(blocks) == 1 and isinstance(blocks[0], Paragraph)
+        if not made or made[-1][0] != title or used + sum(heights) > HEIGHT or (used > HEIGHT / 2 and not is_remark):
+            made.append((title, []))
+            used = 0.0
+        for block, height in zip(blocks, heights, strict=True):
+            if used > HEIGHT / 4 and used + height > HEIGHT:
+                made.append((title, []))
+                used = 0.0
             current = made[-1][1]
-            if current and (both := _joined(current[-1], block)):
-                current[-1] = both
-            else:
-                current.append(block)
+            both = _joined(current[-1], block) if current else None
+            current[len(current) - bool(both) :] = [both or block]
             used += height
-    return [Section(section.id, title, tuple(blocks)) for title, blocks in made if blocks]
+    return [Section(section.id, title, tuple(blocks)) for title, blocks in made]

@@ -13,7 +13,7 @@ from reportgen.wording.text import Formula, Words, parts_of
 PADDING = 1.3  # ems, both sides together
 WIDEST_HEADER, WIDEST_TEXT, WIDEST_WORD = 9.0, 19.0, 13.0
 ROOM_TO_WRITE = 5.5
-FOLD_PAST = 12  # rows
+FEWEST_IN_A_FOLD = 5  # rows
 _WHOLE_PART = re.compile(r"[<\u202f−]*\d+")
 
 
@@ -59,20 +59,26 @@ def aligned(cells: list[str]) -> list[str]:
     return padded
 
 
-def _header_width(header: Words) -> float:
+def _header_width(header: Words, body: float) -> float:
+    """On one line if that wastes little room, else on two."""
     parts = parts_of(header)
     whole = sum(typeset(parse(part.source)).width if isinstance(part, Formula) else width(part) for part in parts)
-    if any(isinstance(part, Formula) for part in parts):
+    if whole <= body + 2 or any(isinstance(part, Formula) for part in parts):
         return whole
-    longest_word = min(max(map(width, str(header).split()), default=0), WIDEST_WORD)
-    return whole if whole <= WIDEST_HEADER * 0.7 else max(min(whole * 0.6, WIDEST_HEADER), longest_word)
+    words = str(header).split(" ")
+    halves = (max(width(" ".join(words[:at])), width(" ".join(words[at:]))) for at in range(len(words)))
+    return max(min(*halves, WIDEST_HEADER), min(max(map(width, words)), WIDEST_WORD))
 
 
 def _set_column(column: Column, least: float) -> SetColumn:
-    *cells, total = aligned([*column.cells, column.total]) if column.is_numeric else [*column.cells, column.total]
-    body = max(map(width, [*cells, total]))
-    across = max(body if column.is_numeric else min(body, WIDEST_TEXT), _header_width(column.header), least)
-    return SetColumn(column.header, tuple(cells), total, column.is_numeric, column.links, across + PADDING + 0.1)
+    cells = aligned([*column.cells, column.total]) if column.is_numeric else [*column.cells, column.total]
+    body = max(map(width, cells))
+    across = max(body if column.is_numeric else min(body, WIDEST_TEXT), _header_width(column.header, body), least)
+    if column.is_numeric:  # centre the numbers, as a block, under their header
+        cells = [cell and cell + "\u2007" * int((across - body) / 2 / width("0")) for cell in cells]
+    return SetColumn(
+        column.header, tuple(cells[:-1]), cells[-1], column.is_numeric, column.links, across + PADDING + 0.1
+    )
 
 
 def set_table(table: Table, ems: float) -> list[SetTable]:
@@ -112,7 +118,7 @@ def _squeezed(table: SetTable, ems: float) -> SetTable:
 
 
 def _folded(table: SetTable, ems: float) -> SetTable:
-    folds = min(int(ems // (table.width + 1)), math.ceil(table.length / FOLD_PAST), 4)
+    folds = min(int(ems // (table.width + 1)), table.length // FEWEST_IN_A_FOLD, 4)
     if folds < 2:
         return table
     length = math.ceil(table.length / folds)

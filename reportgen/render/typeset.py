@@ -62,13 +62,15 @@ def typeset(nodes: Nodes, continues: bool = False) -> Box:
         is_spaced = is_infix(nodes, place) or (continues and not place)
         box += _run(f"{SPACE}{node.text}{SPACE}") if is_spaced and isinstance(node, Symbol) else _box(node)
         if place + 1 < len(nodes) and _wants_gap(node, nodes[place + 1]):
-            box += _run(THIN)
+            box += _run(SPACE if node == Symbol("operator", ":") else THIN)
     return box
 
 
 def _wants_gap(node: Node, following: Node) -> bool:
     if isinstance(node, Symbol) and node.kind == "operator":
-        return node.text in "∑:,"
+        return node.text in "∑:," or (
+            node.text == "*" and not (isinstance(following, Symbol) and following.kind == "operator")
+        )
     return isinstance(following, Symbol) and (
         following.text == "∑" or (isinstance(node, Symbol) and node.kind == "number" and following.kind == "variable")
     )
@@ -94,8 +96,10 @@ def _box(node: Node) -> Box:
 def _ratio(top: Box, bottom: Box) -> Box:
     """An inline block's baseline is its last line's, so it is lowered until the rule sits on the axis."""
     across = max(top.width, bottom.width) + 2 * PADDING
-    drop = bottom.ascent + RULE / 2 - AXIS
-    html = f'<span class="ratio" style="width:{across:.2f}em;vertical-align:{-drop:.3f}em"><span class="over">{top.html}</span>{bottom.html}</span>'
+    gap = 0.16 if "√" in bottom.html else 0.0  # a root's bar rises above its line
+    drop = bottom.ascent + gap + RULE / 2 - AXIS
+    over = f'<span class="over{" clear" if gap else ""}">{top.html}</span>'
+    html = f'<span class="ratio" style="width:{across:.2f}em;vertical-align:{-drop:.3f}em">{over}{bottom.html}</span>'
     return Box(
         html, across + 2 * PADDING, AXIS + RULE / 2 + top.ascent + top.depth + PADDING, drop + bottom.depth + PADDING
     )
@@ -116,7 +120,7 @@ def _grown(glyph: str, inside: Box, top: float | None = None) -> Box:
 
 def _root(inside: Box) -> Box:
     if not inside.is_tall:
-        return _run("√") + Box(f'<span class="under">{inside.html}</span>', inside.width, ASCENT + 0.1)
+        return _run("√") + Box(f'<span class="under">{inside.html}</span>', inside.width)
     body = f'<span class="under tall" style="width:{inside.width + 0.05:.2f}em">{inside.html}</span>'
     return _grown("√", inside, inside.ascent + RULE) + Box(
         body, inside.width + 0.05, inside.ascent + RULE, inside.depth

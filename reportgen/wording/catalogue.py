@@ -64,7 +64,7 @@ class Wording:
                 )  # type: ignore[misc]
                 continue
             for at, bit in enumerate(_PLACEHOLDER.split(piece)):
-                parts += parts_of(words[bit]) if at % 2 else [bit]
+                parts += parts_of(words[bit]) if at % 2 else [bit.replace("'", "’")]
         return Text(tuple(part for part in parts if part != ""))
 
     def number(self, shown: Printed) -> str:

@@ -157,5 +157,5 @@ def is_infix(nodes: Nodes, place: int) -> bool:
     node, before = nodes[place], nodes[place - 1] if place else None
     if not isinstance(node, Symbol) or node.kind != "operator" or node.text not in "+−×±=≈≠<>≤≥⇒":
         return False
-    follows_operator = isinstance(before, Symbol) and before.kind == "operator" and before.text not in "′⋯…|%"
+    follows_operator = isinstance(before, Symbol) and before.kind == "operator" and before.text not in "′⋯…|%*"
     return node.text not in "+−±" or not (before is None or follows_operator)

@@ -17,6 +17,9 @@ class Formula:
 class Text:
     parts: tuple[str | Formula, ...]
 
+    def __bool__(self) -> bool:
+        return bool(self.parts)
+
     def __str__(self) -> str:
         return "".join(map(str, self.parts))
 

@@ -12,7 +12,7 @@ from reportgen.working.expression import Quantity
 from reportgen.working.quantities import Quantities
 
 MOST_ROWS = 80
-FIRST_ROWS, LAST_ROWS = 10, 5
+FIRST_ROWS, LAST_ROWS = 8, 4
 
 
 @dataclass(frozen=True)

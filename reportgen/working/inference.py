@@ -24,7 +24,7 @@ def variance(q: Quantities) -> Quantity:
 
 
 def critical_t(q: Quantities) -> Quantity:
-    return q.once("critical_t", "t^∗", known(q.result.inference.critical_t))
+    return q.once("critical_t", "t*", known(q.result.inference.critical_t))
 
 
 def residual_variance(q: Quantities) -> list[Step]:

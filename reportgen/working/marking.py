@@ -1,7 +1,9 @@
 """For a marker: the answers that honest rounding gives, and those that common slips give."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import Literal
 
@@ -27,33 +29,32 @@ def accepted(answer: Step, steps: Iterable[Step], decimals: int) -> tuple[Printe
     ]
     exact = answer.unrounded or answer.target
     values = [exact.value, answer.target.value]
-    for habit, rounds_means in product(habits, (True, False)):
-
-        def value_of(quantity: Quantity, habit: Place = habit, rounds_means: bool = rounds_means) -> Fraction:
-            if quantity not in definitions:
-                return quantity.working.value
-            value = evaluate(definitions[quantity].expression, value_of)
-            if not value or (quantity.spread and not rounds_means):
-                return value
-            place = habit(magnitude(value))
-            return rounded(value, min(place, magnitude(quantity.spread) - 2) if quantity.spread else place).value
-
-        try:
-            values.append(evaluate(answer.expression, value_of))
-        except ArithmeticError:
-            continue
-    values += [
-        rounded(value, habit(magnitude(value))).value
-        for value in values
-        if value
-        for habit in (habits[0], habits[3])
-        if not exact.spread or habit(magnitude(value)) < magnitude(exact.spread)
-    ]
+    for habits_in_use in product(habits, habits, (None, *habits[:2])):
+        with suppress(ArithmeticError):
+            values.append(evaluate(answer.expression, partial(_reworked, definitions, habits_in_use)))
+    for value, habit in product(list(filter(None, values)), (habits[0], habits[3])):
+        if not exact.spread or habit(magnitude(value)) < magnitude(exact.spread):
+            values.append(rounded(value, habit(magnitude(value))).value)
     short = exact.short
     place = min(short.place, short.place + short.length - 3) if short.digits else -decimals
     unit = Fraction(10) ** place
     low, high = min(values) // unit, -(-max(values) // unit)
     return Printed(low, place, True, short.is_scientific), Printed(high, place, True, short.is_scientific)
+
+
+def _reworked(
+    definitions: dict[Quantity, Step], habits: tuple[Place, Place, Place | None], quantity: Quantity
+) -> Fraction:
+    """The habits are for the slope, for other results, and for means, which some students do not round."""
+    if quantity not in definitions:
+        return quantity.working.value
+    step = definitions[quantity]
+    value = evaluate(step.expression, partial(_reworked, definitions, habits))
+    habit = habits[0 if step.id == "slope" else 2 if step.id.startswith("mean_") else 1]
+    if not value or habit is None:
+        return value
+    place = habit(magnitude(value))
+    return rounded(value, min(place, magnitude(quantity.spread) - 1) if quantity.spread else place).value
 
 
 def slipped_lines(q: Quantities) -> dict[Slip, tuple[Fraction, Fraction]]:

@@ -6,7 +6,7 @@ from reportgen.charts.atlas import has_curve, is_by_level
 from reportgen.data.table import Labels
 from reportgen.document.accounting import rows_used
 from reportgen.document.blocks import Column, Paragraph, Table
-from reportgen.document.pictures import against, density_note
+from reportgen.document.pictures import against, chart_notes, density_note
 from reportgen.document.scene import Drafts, Scene
 from reportgen.document.tables import gap_in, printed_cells, row_labels
 from reportgen.fitting import reals
@@ -114,7 +114,7 @@ def _summaries(scene: Scene) -> Table:
 def _first_look(scene: Scene) -> Drafts:
     say, design, atlas = scene.words.say, scene.design, scene.atlas
     if has_curve(design) or is_by_level(design):
-        caption = joined(say("Scatter plot of {y} against {x}.", **against(scene)), density_note(scene))
+        caption = joined(say("Scatter plot of {y} against {x}.", **against(scene)), chart_notes(scene))
         if has_curve(design):
             yield scene.figure("scatter", caption, lambda look: atlas.curves.fitted(look, with_curve=False))
         else:

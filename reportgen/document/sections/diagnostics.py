@@ -24,6 +24,9 @@ def write(scene: Scene) -> Drafts:
     if scene.fit.df < FEWEST_DF and not scene.result.findings:
         yield Paragraph(words.say("There are too few rows to judge the model by its residuals."))
         return
+    yield scene.lead_in(
+        words.say("A bar marks a finding: a pattern that is both unlikely by chance and large enough to matter.")
+    )
     for verdict in scene.result.verdicts:
         if verdict.code != "extrapolation":
             found = judgement(scene, verdict)
@@ -90,12 +93,10 @@ def _unusual_rows(scene: Scene) -> Drafts:
         return Column(header, tuple(NO_VALUE if value is None else words.brief(value) for value in values))
 
     places = np.array([row.place for row in rows])
-    first = Column(words.plain("Source row"), tuple(str(number) for number in result.table.rows[places]))
-    if scene.analysis.id:
-        first = row_labels(scene.names, places.tolist())
     spread = scene.q.spread(Y)
     columns = (
-        first,
+        row_labels(scene.names, places.tolist()),
+        Column(words.plain("Source row"), tuple(str(number) for number in result.table.rows[places])),
         number_column(
             words.plain("Observed"),
             result.data.fractions((scene.design.response,), places),

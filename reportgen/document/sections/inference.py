@@ -137,7 +137,7 @@ def test(scene: Scene, place: int) -> Drafts:
         )
     )
     yield scene.work(inference.t_statistic(q, place))
-    critical = words.relation("t^∗", inference.critical_t(q).short)
+    critical = words.relation("t*", inference.critical_t(q).short)
     yield Paragraph(
         joined(
             words.say(
@@ -150,7 +150,7 @@ def test(scene: Scene, place: int) -> Drafts:
 
 def critical_value(scene: Scene) -> Formula:
     """Call it only once the digits are settled."""
-    return scene.words.relation("t^∗", inference.critical_t(scene.q).working)
+    return scene.words.relation("t*", inference.critical_t(scene.q).working)
 
 
 def interval(scene: Scene, place: int) -> Drafts:
@@ -226,7 +226,7 @@ def _charts(scene: Scene) -> Drafts:
 
 def _f_decision(scene: Scene, found: FTest) -> Text:
     critical = reals.typed(f_critical(float(scene.result.inference.significance), found.df_top, found.df_bottom))
-    value = scene.words.relation("F^∗", scene.shown(critical))
+    value = scene.words.relation("F*", scene.shown(critical))
     first = scene.words.say(
         "With {top} and {bottom} degrees of freedom, the critical value is {critical}.",
         top=found.df_top,
@@ -267,7 +267,7 @@ def anova(scene: Scene) -> Drafts:
         if adds_up
         else words.say("The totals come from unrounded values, so the printed cells may not add up to them exactly."),
     )
-    yield Table("anova", words.say("Analysis of variance."), tuple(columns), notes if notes.parts else None)
+    yield Table("anova", words.say("Analysis of variance."), tuple(columns), notes or None)
     if found is None:
         return
     hypothesis = (

@@ -202,6 +202,4 @@ def _table(scene: Scene, has_intervals: bool) -> Table:
         else None,
         words.say("The table uses unrounded coefficients.") if scene.estimates.is_stepwise else None,
     )
-    return Table(
-        "predictions", caption, tuple(columns), notes if notes.parts else None, gap_in(places, len(points), words)
-    )
+    return Table("predictions", caption, tuple(columns), notes or None, gap_in(places, len(points), words))

@@ -11,10 +11,12 @@ def write(scene: Scene) -> Drafts:
     words, table = scene.words, scene.result.table
     source = words.say("Data: {source}.", source=table.source)
     digest = words.say("SHA-256: {digest}.", digest=table.digest) if table.digest else None
-    yield Paragraph(joined(source, rows_used(table, words), digest), "note")
     settings = "; ".join(f"{key}: {_written(value)}" for key, value in settings_of(scene).items())
     yield Paragraph(
         joined(
+            source,
+            rows_used(table, words),
+            digest,
             words.say("Settings: {settings}.", settings=settings),
             words.say("Made with reportgen {version}.", version=VERSION),
         ),

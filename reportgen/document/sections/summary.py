@@ -25,9 +25,7 @@ def write(scene: Scene) -> Drafts:
     if len(slopes) == 1:
         yield Paragraph(joined(_headline(scene), meaning.sentence(slopes[0], with_interval=True)))
     else:
-        yield Paragraph(_headline(scene))
-        if points := _main_points(scene, meaning, slopes):
-            yield Items(tuple(points))
+        yield from _main_points(scene, meaning, slopes)
     yield by_r_squared(scene)
     yield by_residuals(scene)
     if result.comparison and (best := ranking(scene)):
@@ -79,25 +77,31 @@ def _headline(scene: Scene) -> Text:
     return words.say("Over {count} rows, {y} tends to be lower where {x} is higher.", **values)
 
 
-def _main_points(scene: Scene, meaning: Meaning, slopes: list[Coefficient]) -> list[Text]:
+def _main_points(scene: Scene, meaning: Meaning, slopes: list[Coefficient]) -> Drafts:
     """The clearest coefficients, then the names of those that the data cannot tell from zero."""
-    words = scene.words
-    is_curve = [bool(meaning.curved.intersection(found.regressor.columns)) for found in slopes]
-    clear = [found for found, curved in zip(slopes, is_curve, strict=True) if curved or _is_clear(scene, found.p_value)]
+    words, names = scene.words, scene.names
+    curves = [found for found in slopes if meaning.curved.intersection(found.regressor.columns)]
+    clear = [found for found in slopes if found not in curves and _is_clear(scene, found.p_value)]
     leading = sorted(clear, key=lambda found: -abs(found.statistic or 0))[:MOST_POINTS_MADE]
-    points = list(dict.fromkeys(meaning.sentence(found, with_interval=True) for found in clear if found in leading))
-    if rest := [
-        scene.names.regressor(found.regressor)
-        for found in clear
-        if found not in leading and not meaning.curved.intersection(found.regressor.columns)
-    ]:
-        points.append(words.say("Also clear: {names}.", names=words.listing(rest, 12)))
-    if unclear := [scene.names.regressor(found.regressor) for found in slopes if found not in clear]:
-        points.append(
-            words.say(
-                "Not distinguishable from zero at the {level} level, given the other terms: {names}.",
-                level=significance(scene),
-                names=words.listing(unclear, 12),
-            )
+    plain = [found for found in clear if found in leading and meaning.stands_alone(found.regressor)]
+    lead_in = (
+        words.say("With the other predictors held fixed:")
+        if len(scene.design.columns) > 1
+        else words.say("By this fit:")
+    )
+    yield Paragraph(joined(_headline(scene), lead_in if plain else None))
+    if plain:
+        yield Items(tuple(meaning.statement(found, with_interval=True) for found in plain))
+    others = [found for found in slopes if found in curves or (found in leading and found not in plain)]
+    sentences = list(dict.fromkeys(meaning.sentence(found, with_interval=True) for found in others))
+    if rest := [names.regressor(found.regressor) for found in clear if found not in leading]:
+        sentences.append(words.say("Also clear: {names}.", names=words.listing(rest, 12)))
+    if unclear := [names.regressor(found.regressor) for found in slopes if found not in clear + curves]:
+        message = words.say(
+            "Not distinguishable from zero at the {level} level, given the other terms: {names}.",
+            level=significance(scene),
+            names=words.listing(unclear, 12),
         )
-    return points
+        sentences.append(message)
+    if sentences:
+        yield Paragraph(joined(*sentences))

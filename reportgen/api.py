@@ -86,7 +86,7 @@ class Fit:
     def html(self) -> str:
         from reportgen.render.html import Renderer
 
-        return Renderer(self._job, "report", "report", "reportgen").html(self._document, is_print=False)
+        return Renderer(self._job, "report", "report", "reportgen").html(self._document)
 
     def _repr_html_(self) -> str:
         # In a frame, so that the page's styles and the notebook's leave each other alone.

@@ -41,7 +41,8 @@ class LeanSvg(RendererBase):
     def svg(self) -> str:
         shapes = "".join(f'<path {style} d="{data}"/>' if style else data for style, data in self._shapes)
         return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_numbers(self.size)}" font-family="{FONTS}">'
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_numbers(self.size)}" '
+            f'width="{self.size[0]}pt" height="{self.size[1]}pt" font-family="{FONTS}">'
             f"{shapes}{''.join(self._texts)}</svg>"
         )
 

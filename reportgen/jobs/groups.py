@@ -158,7 +158,7 @@ class Groups:
         document = index_document(job, [*entries.values(), *pooled], alerts)
         keyed = [*entries.items(), *((("",) * len(job.config.by), entry) for entry in pooled)]
         return {
-            self.extra_names[0]: Renderer(job, "report", "report", mark).html(document, is_print=False).encode(),
+            self.extra_names[0]: Renderer(job, "report", "report", mark).html(document).encode(),
             self.extra_names[1]: spreadsheet(
                 [row for key, entry in keyed for row in self._summary_rows(key, entry)], mark
             ),

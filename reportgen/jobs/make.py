@@ -92,11 +92,9 @@ def _render(task: Task, documents: dict[str, Document], printer: Printer, made: 
     try:
         for stem, document in documents.items():
             if "pdf" in formats:
-                printing[stem] = printer(
-                    Printable(renderer.html(document, is_print=True), renderer.styles(is_print=True), mark)
-                )
+                printing[stem] = printer(renderer.printable(document))
             if "html" in formats:
-                made.files[f"{stem}.html"] = renderer.html(document, is_print=False).encode()
+                made.files[f"{stem}.html"] = renderer.html(document).encode()
     finally:
         made.templates = sorted(map(str, renderer.files.read))
     for stem, wait in printing.items():

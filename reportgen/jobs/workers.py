@@ -4,8 +4,10 @@ import gc
 import importlib
 import multiprocessing
 import os
+import shutil
 import signal
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
@@ -27,13 +29,15 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _start(warm_up: Callable[[], None]) -> None:
+def _start(warm_up: Callable[[], None], scratch: str) -> None:
     def leave_with_parent() -> None:
         parent = multiprocessing.parent_process()
         assert parent is not None
         parent.join()
+        shutil.rmtree(scratch, ignore_errors=True)
         os._exit(1)
 
+    tempfile.tempdir = scratch  # WeasyPrint unpacks fonts there, and a worker ends without tidying up
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave_with_parent, daemon=True).start()
     gc.disable()
@@ -72,6 +76,7 @@ class Workers:
         self._processes = processes
         self._is_batch = self._prints = False
         self._pool: ProcessPoolExecutor | None = None
+        self._scratch = ""
 
     def expect(self, jobs: list[Job]) -> None:
         configs = [job.config for job in jobs]
@@ -90,9 +95,10 @@ class Workers:
             return
         # A fork is quickest, and is safe while this process has no other threads.
         can_fork = sys.platform == "linux" and threading.active_count() == 1 and "numpy" not in sys.modules
+        self._scratch = tempfile.mkdtemp(prefix="reportgen-")
         count, warm_up = (self._processes, _warm_maker) if self._is_batch else (1, _warm_printer)
         self._pool = ProcessPoolExecutor(
-            count, multiprocessing.get_context("fork" if can_fork else "spawn"), _start, (warm_up,)
+            count, multiprocessing.get_context("fork" if can_fork else "spawn"), _start, (warm_up, self._scratch)
         )
         for _ in range(count):
             self._pool.submit(int)
@@ -101,6 +107,7 @@ class Workers:
         if self._pool:
             self._pool.shutdown(wait=False, cancel_futures=True)
             self._pool = None
+            shutil.rmtree(self._scratch, ignore_errors=True)
 
     def make(self, task: Task) -> Callable[[], Made]:
         """Start a task. Returns the call that waits for it."""

@@ -16,13 +16,14 @@ from reportgen.errors import ConfigError
 from reportgen.fitting.reals import typed
 from reportgen.render.displays import SetLine, set_display
 from reportgen.render.mathml import mathml
+from reportgen.render.pdf import CHART, Printable
 from reportgen.render.sandbox import OWN, OwnFiles, blaming_templates, built_in_environment, own_environment
 from reportgen.render.slides import slides
 from reportgen.render.tables import SetTable, set_table
 from reportgen.render.typeset import typeset
 from reportgen.wording.catalogue import Wording
 from reportgen.wording.maths import Nodes, parse
-from reportgen.wording.measure import shortened
+from reportgen.wording.measure import blank, shortened
 from reportgen.wording.rounding import printed
 from reportgen.wording.text import Formula, Words, parts_of
 
@@ -34,6 +35,7 @@ class Setter:
 
     def __init__(self, page: Page, words: Wording, is_print: bool) -> None:
         self._page, self._words, self.is_print = page, words, is_print
+        self.charts: list[str] = []
         self._counts: Counter[str] = Counter()
 
     def maths(self, nodes: Nodes, is_display: bool = False, continues: bool = False) -> Markup:
@@ -51,6 +53,9 @@ class Setter:
     def display(self, display: Display) -> list[SetLine]:
         return set_display(display, self._page.ems - 2)
 
+    def blank(self, ems: float) -> str:
+        return blank(ems)
+
     def table(self, table: Table) -> list[SetTable]:
         return set_table(table, (self._page.ems - 2 * table.to_fill_in) / self._page.table_size)
 
@@ -59,9 +64,8 @@ class Setter:
 
     def chart(self, svg: str, alt: str) -> Markup:
         if self.is_print:
-            return Markup('<img alt="{}" src="data:image/svg+xml;base64,{}">').format(
-                alt, base64.b64encode(_CONTROLS.sub("", svg).encode()).decode()
-            )
+            self.charts.append(_CONTROLS.sub("", svg))
+            return Markup('<img alt="{}" src="{}{}">').format(alt, CHART, len(self.charts) - 1)
         # Inline, so that its text takes the page's font.
         return Markup(svg.replace("<svg ", f'<svg role="img" aria-label="{escape(alt)}" ', 1))
 
@@ -124,16 +128,23 @@ class Renderer:
         self._environment = built_in_environment() if is_built_in else own_environment(self.files)
         self._name = template if is_built_in else OWN + template
 
-    def styles(self, *, is_print: bool) -> str:
+    def html(self, document: Document) -> str:
+        return self._render(document, is_print=False)[0]
+
+    def printable(self, document: Document) -> Printable:
+        html, setter = self._render(document, is_print=True)
+        return Printable(html, self._styles(is_print=True), self.mark, tuple(setter.charts))
+
+    def _styles(self, *, is_print: bool) -> str:
         config = self.job.config
         return style_sheet(self.kind, config.paper, config.theme.accent, config.language, is_print)
 
-    def html(self, document: Document, *, is_print: bool) -> str:
+    def _render(self, document: Document, *, is_print: bool) -> tuple[str, Setter]:
         theme, words = self.job.config.theme, Wording(document.language)
         own_css = self.files.text(theme.css) if theme.css else ""
         if re.search(r"@import|url\(\s*['\"]?(?!['\"]|data:|#)", re.sub(r"/\*.*?\*/", "", own_css, flags=re.S), re.I):
             raise ConfigError(f"{theme.css}: a document loads nothing, so remove @import, and use only data: in url().")
-        styles = "" if is_print else _font_faces() + self.styles(is_print=False)
+        styles = "" if is_print else _font_faces() + self._styles(is_print=False)
         setter = Setter(SLIDE if self.kind == "slides" else PAPER, words, is_print)
         context: dict[str, Any] = {
             "document": document,
@@ -150,9 +161,6 @@ class Renderer:
             blocks = self._environment.get_template("blocks.html.j2").make_module(context)
             page = self._environment.get_template(self._name).render(context, show=blocks.show)  # type: ignore[attr-defined]
         # The mark goes near the top whatever the template does, but after any doctype.
-        return re.sub(
-            r"(?i)^(\s*<!doctype[^>]*>)?",
-            lambda match: f"{match[0]}<!-- {self.mark} -->",
-            _CONTROLS.sub("", page),
-            count=1,
-        )
+        doctype = re.match(r"(?i)(\s*<!doctype[^>]*>)?", page)
+        at = doctype.end() if doctype else 0
+        return _CONTROLS.sub("", f"{page[:at]}<!-- {self.mark} -->{page[at:]}"), setter

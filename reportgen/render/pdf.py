@@ -5,6 +5,7 @@ import io
 import logging
 import re
 import sys
+import threading
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ _PANGO = {
     "darwin": "brew install pango",
     "win32": "pacman -S mingw-w64-x86_64-pango (in MSYS2)",
 }.get(sys.platform, "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0")
+CHART = "chart:"
+_ONE_AT_A_TIME = threading.Lock()  # the fonts, the fetcher and the log are shared
 _FACES = (("regular", ""), ("italic", "font-style:italic;"), ("bold", "font-weight:bold;"))
 
 
@@ -33,6 +36,7 @@ class Printable:
     html: str
     css: str
     mark: str
+    charts: tuple[str, ...] = ()  # each SVG, at the address CHART and its place
 
 
 @cache
@@ -70,7 +74,18 @@ def _add_fallback_font() -> None:
 
 @cache
 def _fetcher() -> Any:
-    return _weasyprint().URLFetcher(allowed_protocols=["data"], allow_redirects=False)
+    """It serves data: addresses and the current document's charts, and nothing else."""
+    urls = _weasyprint().urls
+
+    class Fetcher(urls.URLFetcher):  # type: ignore[misc,name-defined]
+        charts: tuple[str, ...] = ()
+
+        def fetch(self, url: str, headers: object = None) -> Any:
+            if url.startswith(CHART):
+                return urls.URLFetcherResponse(url, self.charts[int(url.removeprefix(CHART))], {"Content-Type": "image/svg+xml"})
+            return super().fetch(url, headers)
+
+    return Fetcher(allowed_protocols=["data"], allow_redirects=False)
 
 
 @lru_cache(maxsize=8)
@@ -100,14 +115,13 @@ def _complaints() -> Iterator[list[str]]:
 def warm_up() -> None:
     """Do ahead of time what the first PDF would otherwise wait for."""
     with contextlib.suppress(NoPangoError):
-        _fonts()
-        _fetcher()
+        make_pdf(Printable('<html lang="en"><p>x <b>x</b></p>', "html{font-family:Reportgen}", ""))
 
 
 def make_pdf(printable: Printable) -> tuple[bytes, list[str]]:
     """The PDF, and anything that WeasyPrint complained of."""
     weasyprint = _weasyprint()
-    if not is_bundled(printable.html.replace("\n", "")):
+    if not is_bundled("".join([printable.html, *printable.charts]).replace("\n", "")):
         _add_fallback_font()
 
     def add_mark(_: object, pdf: Any) -> None:
@@ -118,7 +132,8 @@ def make_pdf(printable: Printable) -> tuple[bytes, list[str]]:
             printable.mark
         )
 
-    with _complaints() as messages:
+    with _ONE_AT_A_TIME, _complaints() as messages:
+        _fetcher().charts = printable.charts
         document = weasyprint.HTML(string=printable.html, url_fetcher=_fetcher())
         pdf = document.write_pdf(
             stylesheets=[_style_sheet(printable.css)], font_config=_fonts(), pdf_tags=True, finisher=add_mark

@@ -1,7 +1,8 @@
 """Formulas for print.
 
 WeasyPrint does not lay out MathML, and its time goes with the number of boxes. So a formula is one run of text
-wherever it can be, and is measured here, so that it can be broken and scaled to fit.
+wherever it can be, and is measured here, so that it can be broken and scaled to fit. Style attributes are rare,
+because elements without one share their computed style.
 """
 
 from dataclasses import dataclass
@@ -95,13 +96,15 @@ def _box(node: Node) -> Box:
 
 def _ratio(top: Box, bottom: Box) -> Box:
     """An inline block's baseline is its last line's, so it is lowered until the rule sits on the axis."""
-    across = max(top.width, bottom.width) + 2 * PADDING
     gap = 0.16 if "√" in bottom.html else 0.0  # a root's bar rises above its line
     drop = bottom.ascent + gap + RULE / 2 - AXIS
+    lowered = "" if bottom.ascent + gap == ASCENT else f' style="vertical-align:{-drop:.3f}em"'
     over = f'<span class="over{" clear" if gap else ""}">{top.html}</span>'
-    html = f'<span class="ratio" style="width:{across:.2f}em;vertical-align:{-drop:.3f}em">{over}{bottom.html}</span>'
     return Box(
-        html, across + 2 * PADDING, AXIS + RULE / 2 + top.ascent + top.depth + PADDING, drop + bottom.depth + PADDING
+        f'<span class="ratio"{lowered}>{over}{bottom.html}</span>',
+        max(top.width, bottom.width) + 2 * PADDING,
+        AXIS + RULE / 2 + top.ascent + top.depth + PADDING,
+        drop + bottom.depth + PADDING,
     )
 
 
@@ -121,9 +124,8 @@ def _grown(glyph: str, inside: Box, top: float | None = None) -> Box:
 def _root(inside: Box) -> Box:
     if not inside.is_tall:
         return _run("√") + Box(f'<span class="under">{inside.html}</span>', inside.width)
-    body = f'<span class="under tall" style="width:{inside.width + 0.05:.2f}em">{inside.html}</span>'
-    return _grown("√", inside, inside.ascent + RULE) + Box(
-        body, inside.width + 0.05, inside.ascent + RULE, inside.depth
+    body = f'<span class="under tall">{inside.html}</span>'
+    return _grown("√", inside, inside.ascent + RULE) + Box(body, inside.width, inside.ascent + RULE, inside.depth
     )
 
 
@@ -141,8 +143,8 @@ def _matrix(rows: list[list[Box]]) -> Box:
     drop = height / 2 - AXIS - DEPTH
     html, across = "", 0.0
     for cells in zip(*rows, strict=True):
-        column = max(cell.width for cell in cells) + 0.1
-        html += f'<span class="entries" style="width:{column:.2f}em">{"<br>".join(cell.html for cell in cells)}</span>'
+        column = max(cell.width for cell in cells)
+        html += f'<span class="entries">{"<br>".join(cell.html for cell in cells)}</span>'
         across += column + 0.8
     left, right = (f'<span class="{side}" style="height:{height - 0.1:.2f}em"></span>' for side in ("open", "close"))
     whole = f'<span class="matrix" style="vertical-align:{-drop:.2f}em">{left}{html}{right}</span>'

@@ -23,6 +23,14 @@ def width(text: str) -> float:
     return sum(widths.get(letter, 0 if unicodedata.combining(letter) else 1000) for letter in text) / 1000
 
 
+def blank(ems: float) -> str:
+    """Spaces that are this wide, to within a thirtieth of an em."""
+    spaces = ""
+    for space in "\u2003\u00a0\u200a":
+        spaces += space * max(int((ems - width(spaces) + 0.03) / width(space)), 0)
+    return spaces
+
+
 def shortened(text: str, ems: float) -> str:
     if width(text) <= ems:
         return text

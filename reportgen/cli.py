@@ -75,7 +75,12 @@ def build(
     settings += (f"formats=[{formats}]",) if formats is not None else ()
     terminal = Terminal()
     run = Run(
-        output, processes=jobs or usable_cores(), force=force, strict=strict, listener=None if quiet else terminal
+        output,
+        processes=jobs or usable_cores(),
+        force=force,
+        strict=strict,
+        listener=None if quiet else terminal,
+        owns_process=True,
     )
 
     def build_all() -> list[Build]:
@@ -165,4 +170,7 @@ def run() -> None:
     gc.set_threshold(200_000, 5, 5)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-    main()
+    try:
+        main()
+    finally:
+        gc.freeze()  # spares a last collection, of objects that are all about to go

@@ -1,5 +1,6 @@
 """Every error that reportgen raises on purpose, each with its exit status."""
 
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -26,6 +27,13 @@ class ModelError(ReportgenError):
 
 class OutputError(ReportgenError):
     """A document cannot be made or written."""
+
+
+def missing_glyph(letter: str) -> OutputError:
+    return OutputError(
+        f"No available font has the character '{letter}' (U+{ord(letter):04X}, {unicodedata.name(letter, 'unnamed')}). "
+        "Install one that does, such as Noto, or change the text."
+    )
 
 
 def quoted(names: Iterable[object], most: int = 12) -> str:

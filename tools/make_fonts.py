@@ -104,8 +104,9 @@ def main(folder):
         "bold": cut_down(folder / "STIXTwoText-SemiBold.ttf", TEXT),
     }
     for name, font in faces.items():
-        font.flavor = "woff"
-        font.save(TARGET / f"{name}.woff")
+        font.save(TARGET / f"{name}.ttf")
+        font.flavor = "woff2"  # for embedding in HTML
+        font.save(TARGET / f"{name}.woff2")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,11 @@
 """Every chart of one analysis. matplotlib loads when the first one is drawn."""
 
 from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING
+from contextlib import nullcontext
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any
 
+from reportgen.charts.drawing import Drawing
 from reportgen.charts.look import MOST_MARKED_LEVELS, Look
 from reportgen.fitting.design import Design
 from reportgen.wording.names import Names
@@ -17,23 +19,26 @@ if TYPE_CHECKING:
 Drawer = Callable[[Look], "Plot | list[Plot]"]
 
 
-def draw(drawer: Drawer, look: Look) -> list[str]:
-    """Each panel's SVG, whatever settings the caller's matplotlib has."""
+def draw(drawer: Drawer, look: Look) -> list[Drawing]:
+    """Each panel, whatever settings the caller's matplotlib has."""
     import matplotlib
 
-    with matplotlib.rc_context(_plain_settings()):
-        plots = drawer(look)
-        return [plot.svg() for plot in (plots if isinstance(plots, list) else [plots])]
-
-
-def _plain_settings() -> dict[str, object]:
-    import matplotlib
-
-    ours = ("lines.", "text.", "font.", "patch.", "path.", "image.", "markers.", "figure.")
     defaults = matplotlib.rcParamsDefault
-    return {
-        key: defaults[key] for key in defaults if key.startswith(ours) and matplotlib.rcParams[key] != defaults[key]
-    }
+    changed = {key: defaults[key] for key in _settings_that_matter() if matplotlib.rcParams[key] != defaults[key]}
+    with matplotlib.rc_context(changed) if changed else nullcontext():
+        plots = drawer(look)
+        return [plot.drawing() for plot in (plots if isinstance(plots, list) else [plots])]
+
+
+@cache
+def _settings_that_matter() -> list[Any]:
+    import matplotlib
+
+    return [
+        key
+        for key in matplotlib.rcParamsDefault
+        if key.startswith(("lines.", "text.", "font.", "patch.", "path.", "image.", "markers."))
+    ]
 
 
 def has_curve(design: Design) -> bool:

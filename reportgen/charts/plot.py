@@ -13,8 +13,9 @@ from matplotlib.transforms import Bbox, BboxTransform, IdentityTransform
 from numpy.typing import ArrayLike
 
 from reportgen.charts.cloud import Cloud
+from reportgen.charts.drawing import Drawing
 from reportgen.charts.look import Look
-from reportgen.charts.svg import LeanSvg
+from reportgen.charts.recorder import Recorder
 from reportgen.charts.ticks import Scale, ticks_for
 from reportgen.wording.measure import shortened, width
 
@@ -58,10 +59,10 @@ class Plot:
         half = width(label) * size / 2
         self._text(label, size, min((bottom + top) / 2, look.height - half), "center", rotation=90)
 
-    def svg(self) -> str:
-        renderer = LeanSvg(self.look.width, self.look.height)
+    def drawing(self) -> Drawing:
+        renderer = Recorder(self.look.width, self.look.height)
         self.figure.draw(renderer)
-        return renderer.svg()
+        return renderer.drawing()
 
     def _at(self, x: float, y: float) -> list[float]:
         return self.transform.transform((x, y)).tolist()  # type: ignore[no-any-return]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
+from reportgen.charts.drawing import Drawing
 from reportgen.wording.text import Words
 
 
@@ -83,17 +84,17 @@ class Figure:
     alts: tuple[str, ...]  # one for each panel
     width: float  # of a panel, in points
     height: float
-    _draw: Callable[[], list[str]] = field(repr=False, compare=False)
+    _draw: Callable[[], list[Drawing]] = field(repr=False, compare=False)
     legends: tuple[Words, ...] = ()  # under each panel
     across: int = 1
     is_beside: bool = False
 
     @cached_property
-    def svgs(self) -> tuple[str, ...]:
+    def drawings(self) -> tuple[Drawing, ...]:
         return tuple(self._draw())
 
     def panels(self, span: slice) -> "Figure":
-        return replace(self, alts=self.alts[span], legends=self.legends[span], _draw=lambda: list(self.svgs[span]))
+        return replace(self, alts=self.alts[span], legends=self.legends[span], _draw=lambda: list(self.drawings[span]))
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ def digest(*parts: object) -> str:
 def _installation() -> str:
     """The program and its templates, so that an upgrade or an edit rebuilds even under one version number."""
     code = Path(__file__).parent.parent.rglob("*.py")
-    files = sorted([*code, *(path for path in TEMPLATES.rglob("*") if path.suffix in (".j2", ".po", ".woff"))])
+    files = sorted([*code, *(path for path in TEMPLATES.rglob("*") if path.suffix in (".j2", ".po", ".ttf"))])
     return digest(VERSION, [(path.name, (status := path.stat()).st_size, status.st_mtime_ns) for path in files])
 
 

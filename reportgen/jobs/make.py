@@ -1,7 +1,6 @@
 """Making one task's files, from its tables to their bytes."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from reportgen.config.job import BUILT_IN_TEMPLATES
@@ -14,12 +13,17 @@ from reportgen.fitting.result import Result
 from reportgen.jobs.folder import mark_of
 from reportgen.jobs.task import Made, Task
 from reportgen.render.files import results_file
-from reportgen.render.pdf import NoPangoError, Printable, make_pdf
+from reportgen.render.pdf import NoPangoError, Picture, Printable, lay_out, write
 from reportgen.wording.catalogue import Wording
 from reportgen.wording.names import Names
 from reportgen.wording.text import Words
 
-Printer = Callable[[Printable], Callable[[], tuple[bytes, list[str]]]]
+Printed = Callable[[], tuple[bytes, list[str]]]
+Printer = Callable[[Printable, Callable[[], list[Picture]]], Printed]
+
+
+def print_here(printable: Printable, pictures: Callable[[], list[Picture]]) -> Printed:
+    return lambda: write(lay_out(printable), pictures())
 
 
 def overview(result: Result, words: Wording) -> dict[str, Any]:
@@ -48,7 +52,7 @@ def fitted(task: Task) -> list[Result]:
     return results
 
 
-def make(task: Task, printer: Printer = lambda printable: partial(make_pdf, printable)) -> Made:
+def make(task: Task, printer: Printer = print_here) -> Made:
     """An error is returned and not raised, so that one group can fail alone."""
     made = Made()
     try:
@@ -92,7 +96,7 @@ def _render(task: Task, documents: dict[str, Document], printer: Printer, made: 
     try:
         for stem, document in documents.items():
             if "pdf" in formats:
-                printing[stem] = printer(renderer.printable(document))
+                printing[stem] = printer(*renderer.printable(document))
             if "html" in formats:
                 made.files[f"{stem}.html"] = renderer.html(document).encode()
     finally:

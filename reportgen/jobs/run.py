@@ -4,7 +4,7 @@ import contextlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,10 +49,11 @@ class Run:
         force: bool = False,
         strict: bool = False,
         listener: Listener | None = None,
+        owns_process: bool = False,
     ) -> None:
         self.output, self.force, self.strict = output, force, strict
         self.listener = listener or Listener()
-        self.workers = Workers(processes)
+        self.workers = Workers(processes, owns_process=owns_process)
 
     def close(self) -> None:
         self.workers.close()
@@ -202,22 +203,18 @@ class _Builder:
 
     def _each(self, name: str, tasks: Iterable[Task], count: int, publisher: Publisher) -> Iterator[Step]:
         listener = self.run.listener
+
+        def publish(task: Task, fingerprint: str, wait: Callable[[], Made]) -> None:
+            publisher.publish(task, self._made(wait), fingerprint)
+            listener.advanced()
+
         yield lambda: listener.starting(name, count)
         for task in tasks:
             fingerprint = self._task_fingerprint(task)
             if publisher.skip(task.stem, fingerprint):
                 yield listener.advanced
                 continue
-
-            def publish(
-                task: Task = task,
-                fingerprint: str = fingerprint,
-                wait: Callable[[], Made] = self.run.workers.make(task),
-            ) -> None:
-                publisher.publish(task, self._made(wait), fingerprint)
-                listener.advanced()
-
-            yield publish
+            yield partial(publish, task, fingerprint, self.run.workers.make(task))
 
     def _groups(self, edition: Edition, publisher: Publisher) -> Iterator[Step]:
         sources, warnings = self._read()

@@ -14,11 +14,13 @@ from concurrent.futures import CancelledError, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import partial
+from multiprocessing.process import BaseProcess
 from typing import TypeVar
 
 from reportgen.config.job import Job
-from reportgen.errors import OutputError
+from reportgen.errors import OutputError, ReportgenError
 from reportgen.jobs.task import Made, Task
+from reportgen.render import pdf
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -29,7 +31,7 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _start(warm_up: Callable[[], None], scratch: str) -> None:
+def _start(prints: bool, scratch: str) -> None:
     def leave_with_parent() -> None:
         parent = multiprocessing.parent_process()
         assert parent is not None
@@ -41,42 +43,44 @@ def _start(warm_up: Callable[[], None], scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave_with_parent, daemon=True).start()
     gc.disable()
-    warm_up()
+    if prints:
+        pdf.warm_up()
     gc.freeze()
-
-
-def _collected(work: Callable[[T], R], task: T) -> R:
-    """The collector is paused while a document is made, and runs between documents."""
-    gc.collect()
-    return work(task)
-
-
-def _warm_printer() -> None:
-    from reportgen.render.pdf import warm_up
-
-    warm_up()
-
-
-def _warm_maker() -> None:
-    for module in ("charts.curves", "jobs.make", "render.html"):
-        importlib.import_module(f"reportgen.{module}")
-    _warm_printer()
 
 
 def _make(task: Task) -> Made:
     from reportgen.jobs.make import make
 
+    gc.collect()  # the collector is paused while a document is made, and runs between documents
     return make(task)
+
+
+_laid_out: list[pdf.Pages | ReportgenError] = []  # the helper's one document in hand
+
+
+def _lay_out(printable: pdf.Printable) -> None:
+    try:
+        _laid_out[:] = [pdf.lay_out(printable)]
+    except ReportgenError as error:
+        _laid_out[:] = [error]
+
+
+def _write(pictures: list[pdf.Picture]) -> tuple[bytes, list[str]]:
+    pages = _laid_out.pop()
+    if isinstance(pages, ReportgenError):
+        raise pages
+    return pdf.write(pages, pictures)
 
 
 class Workers:
     """For many documents, a maker on each core. For one, a single helper that prints it. Or none at all."""
 
-    def __init__(self, processes: int) -> None:
-        self._processes = processes
+    def __init__(self, processes: int, *, owns_process: bool) -> None:
+        self._processes, self._owns_process = processes, owns_process
         self._is_batch = self._prints = False
         self._pool: ProcessPoolExecutor | None = None
         self._scratch = ""
+        self._children: set[BaseProcess] = set()
 
     def expect(self, jobs: list[Job]) -> None:
         configs = [job.config for job in jobs]
@@ -91,38 +95,62 @@ class Workers:
         return 3 * self._processes if self._is_batch and self._pool else 0
 
     def start(self) -> None:
-        if self._pool or self._processes < 2 or not (self._is_batch or self._prints):
+        """There is work to do. The helper starts at once, to load WeasyPrint while this process reads and fits."""
+        if self._prints and not self._is_batch:
+            self._open(1)
+
+    def _open(self, count: int) -> None:
+        if self._pool or self._processes < 2:
             return
-        # A fork is quickest, and is safe while this process has no other threads.
-        can_fork = sys.platform == "linux" and threading.active_count() == 1 and "numpy" not in sys.modules
+        # A fork is quickest. It is safe in the command's own process, while that has no other threads.
+        can_fork = self._owns_process and sys.platform == "linux" and threading.active_count() == 1
+        if can_fork and self._is_batch:  # load once, for all the workers
+            for module in (
+                ("jobs.make", "render.html", "charts.curves", "charts.outlines") if self._prints else ("jobs.make",)
+            ):
+                importlib.import_module(f"reportgen.{module}")
+            if self._prints:
+                pdf.load()
+            gc.freeze()
         self._scratch = tempfile.mkdtemp(prefix="reportgen-")
-        count, warm_up = (self._processes, _warm_maker) if self._is_batch else (1, _warm_printer)
-        self._pool = ProcessPoolExecutor(
-            count, multiprocessing.get_context("fork" if can_fork else "spawn"), _start, (warm_up, self._scratch)
-        )
-        for _ in range(count):
-            self._pool.submit(int)
+        context = multiprocessing.get_context("fork" if can_fork else "spawn")
+        others = set(multiprocessing.active_children())
+        self._pool = ProcessPoolExecutor(count, context, _start, (self._prints, self._scratch))
+        self._pool.submit(int)
+        self._children = set(multiprocessing.active_children()) - others
 
     def close(self) -> None:
         if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+            # Workers hold nothing that is not already lost or saved, so there is no need to wait for them.
+            for worker in self._children:
+                worker.kill()
+            self._pool.shutdown(cancel_futures=True)
             self._pool = None
             shutil.rmtree(self._scratch, ignore_errors=True)
 
     def make(self, task: Task) -> Callable[[], Made]:
         """Start a task. Returns the call that waits for it."""
         if self._is_batch and sum(len(inputs.table) for inputs in task.inputs) < MOST_ROWS_SENT:
-            return self._submit(_make, task)
+            self._open(self._processes)
+            if self._pool:
+                return self._submit(_make, task)
         from reportgen.jobs.make import make
-        from reportgen.render.pdf import make_pdf
 
-        return partial(make, task, partial(self._submit, make_pdf))
+        return partial(make, task, self._print) if self._pool and not self._is_batch else partial(make, task)
+
+    def _print(
+        self, printable: pdf.Printable, pictures: Callable[[], list[pdf.Picture]]
+    ) -> Callable[[], tuple[bytes, list[str]]]:
+        self._submit(_lay_out, printable)
+        written = self._submit(_write, pictures())
+        self._submit(gc.collect, 2)
+        return written
 
     def _submit(self, work: Callable[[T], R], task: T) -> Callable[[], R]:
-        if self._pool is None:
-            return partial(work, task)
         with self._surviving_a_kill():
-            future: Future[R] = self._pool.submit(_collected, work, task)
+            if self._pool is None:
+                raise BrokenProcessPool
+            future: Future[R] = self._pool.submit(work, task)
 
         def result() -> R:
             with self._surviving_a_kill():

@@ -3,20 +3,22 @@
 import base64
 import re
 from collections import Counter
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from reportgen.about import TEMPLATES, VERSION
 from reportgen.config.job import BUILT_IN_TEMPLATES, Job
-from reportgen.document.blocks import Display, Document, Section, Table
+from reportgen.document.blocks import Display, Document, Figure, Section, Table
 from reportgen.document.page import PAPER, SLIDE, Page
 from reportgen.errors import ConfigError
 from reportgen.fitting.reals import typed
 from reportgen.render.displays import SetLine, set_display
 from reportgen.render.mathml import mathml
-from reportgen.render.pdf import CHART, Printable
+from reportgen.render.pdf import CHART, Picture, Printable
+from reportgen.render.pictures import picture, svg
 from reportgen.render.sandbox import OWN, OwnFiles, blaming_templates, built_in_environment, own_environment
 from reportgen.render.slides import slides
 from reportgen.render.tables import SetTable, set_table
@@ -35,7 +37,7 @@ class Setter:
 
     def __init__(self, page: Page, words: Wording, is_print: bool) -> None:
         self._page, self._words, self.is_print = page, words, is_print
-        self.charts: list[str] = []
+        self._charts: list[tuple[Figure, int]] = []
         self._counts: Counter[str] = Counter()
 
     def maths(self, nodes: Nodes, is_display: bool = False, continues: bool = False) -> Markup:
@@ -62,12 +64,16 @@ class Setter:
     def slides(self, section: Section) -> list[Section]:
         return slides(section, self._page.ems)
 
-    def chart(self, svg: str, alt: str) -> Markup:
-        if self.is_print:
-            self.charts.append(_CONTROLS.sub("", svg))
-            return Markup('<img alt="{}" src="{}{}">').format(alt, CHART, len(self.charts) - 1)
-        # Inline, so that its text takes the page's font.
-        return Markup(svg.replace("<svg ", f'<svg role="img" aria-label="{escape(alt)}" ', 1))
+    def chart(self, figure: Figure, panel: int) -> Markup:
+        if not self.is_print:
+            return Markup(svg(figure.drawings[panel], figure.alts[panel]))
+        self._charts.append((figure, panel))
+        image = Markup('<img class="chart" alt="{}" src="{}{}" style="width:{}pt;height:{}pt">')
+        return image.format(figure.alts[panel], CHART, len(self._charts) - 1, figure.width, figure.height)
+
+    def pictures(self) -> list[Picture]:
+        """The charts that a page for print has left room for."""
+        return [picture(figure.drawings[panel]) for figure, panel in self._charts]
 
     def label(self, kind: str) -> str:
         self._counts[kind] += 1
@@ -114,8 +120,8 @@ def style_sheet(kind: str, paper: str, accent: str, language: str, is_print: boo
 def _font_faces() -> str:
     faces = (("regular", ""), ("italic", "font-style:italic;"), ("bold", "font-weight:bold;"))
     return "".join(
-        f"@font-face{{font-family:Reportgen;{style}src:url(data:font/woff;base64,"
-        f"{base64.b64encode((TEMPLATES / 'fonts' / f'{name}.woff').read_bytes()).decode()})}}\n"
+        f"@font-face{{font-family:Reportgen;{style}src:url(data:font/woff2;base64,"
+        f"{base64.b64encode((TEMPLATES / 'fonts' / f'{name}.woff2').read_bytes()).decode()})}}\n"
         for name, style in faces
     )
 
@@ -131,9 +137,10 @@ class Renderer:
     def html(self, document: Document) -> str:
         return self._render(document, is_print=False)[0]
 
-    def printable(self, document: Document) -> Printable:
+    def printable(self, document: Document) -> tuple[Printable, Callable[[], list[Picture]]]:
+        """The page, and the call that draws its charts, which can be made while the page is being laid out."""
         html, setter = self._render(document, is_print=True)
-        return Printable(html, self._styles(is_print=True), self.mark, tuple(setter.charts))
+        return Printable(html, self._styles(is_print=True), self.mark), setter.pictures
 
     def _styles(self, *, is_print: bool) -> str:
         config = self.job.config

@@ -1,4 +1,8 @@
-"""HTML to PDF. This module is light until a PDF is wanted, so that a second process can load WeasyPrint meanwhile."""
+"""HTML to PDF. This module is light until a PDF is wanted, so that a second process can load WeasyPrint meanwhile.
+
+A chart is laid out as a stand-in image, which is swapped for its drawing just before the PDF is written. That spares
+WeasyPrint parsing SVG, and lets the charts be drawn while the pages are laid out.
+"""
 
 import contextlib
 import io
@@ -6,7 +10,7 @@ import logging
 import re
 import sys
 import threading
-import unicodedata
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -15,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.about import TEMPLATES
-from reportgen.errors import OutputError
+from reportgen.errors import OutputError, missing_glyph
 from reportgen.wording.measure import is_bundled
 
 _PANGO = {
@@ -36,7 +40,23 @@ class Printable:
     html: str
     css: str
     mark: str
-    charts: tuple[str, ...] = ()  # each SVG, at the address CHART and its place
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A chart, as PDF operators."""
+
+    width: float
+    height: float
+    operators: bytes
+    greys: tuple[tuple[int, int, bytes], ...]  # the images that they use: width, height and pixels
+
+
+@dataclass(frozen=True)
+class Pages:
+    document: Any
+    mark: str
+    complaints: list[str]
 
 
 @cache
@@ -56,7 +76,7 @@ def _fonts() -> Any:
     weasyprint = _weasyprint()
     fonts = weasyprint.text.fonts.FontConfiguration()
     rules = (
-        f'@font-face{{font-family:Reportgen;{style}src:url("{(TEMPLATES / "fonts" / name).as_uri()}.woff")}}'
+        f'@font-face{{font-family:Reportgen;{style}src:url("{(TEMPLATES / "fonts" / name).as_uri()}.ttf")}}'
         for name, style in _FACES
     )
     weasyprint.CSS(string="".join(rules), font_config=fonts)
@@ -74,18 +94,28 @@ def _add_fallback_font() -> None:
 
 @cache
 def _fetcher() -> Any:
-    """It serves data: addresses and the current document's charts, and nothing else."""
+    """It serves data: addresses and the charts' stand-ins, and nothing else."""
     urls = _weasyprint().urls
 
     class Fetcher(urls.URLFetcher):  # type: ignore[misc,name-defined]
-        charts: tuple[str, ...] = ()
-
         def fetch(self, url: str, headers: object = None) -> Any:
             if url.startswith(CHART):
-                return urls.URLFetcherResponse(url, self.charts[int(url.removeprefix(CHART))], {"Content-Type": "image/svg+xml"})
+                return urls.URLFetcherResponse(
+                    url, _stand_in(int(url.removeprefix(CHART))), {"Content-Type": "image/jpeg"}
+                )
             return super().fetch(url, headers)
 
     return Fetcher(allowed_protocols=["data"], allow_redirects=False)
+
+
+@cache
+def _stand_in(place: int) -> bytes:
+    """A JPEG, since WeasyPrint passes one on unchanged, and so it can be recognised again."""
+    from PIL import Image
+
+    jpeg = io.BytesIO()
+    Image.new("L", (1, 1)).save(jpeg, format="jpeg", comment=f"{CHART}{place};")
+    return jpeg.getvalue()
 
 
 @lru_cache(maxsize=8)
@@ -112,41 +142,72 @@ def _complaints() -> Iterator[list[str]]:
         logger.setLevel(level)
 
 
+def load() -> None:
+    with contextlib.suppress(NoPangoError):
+        _weasyprint()
+
+
 def warm_up() -> None:
     """Do ahead of time what the first PDF would otherwise wait for."""
     with contextlib.suppress(NoPangoError):
-        make_pdf(Printable('<html lang="en"><p>x <b>x</b></p>', "html{font-family:Reportgen}", ""))
+        write(
+            lay_out(Printable(f'<html lang="en"><p>x <b>x</b><img src="{CHART}0">', "html{font-family:Reportgen}", "")),
+            [],
+        )
 
 
-def make_pdf(printable: Printable) -> tuple[bytes, list[str]]:
-    """The PDF, and anything that WeasyPrint complained of."""
+def lay_out(printable: Printable) -> Pages:
     weasyprint = _weasyprint()
-    if not is_bundled("".join([printable.html, *printable.charts]).replace("\n", "")):
-        _add_fallback_font()
+    with _ONE_AT_A_TIME, _complaints() as complaints:
+        if not is_bundled(printable.html.replace("\n", "")):
+            _add_fallback_font()
+        html = weasyprint.HTML(string=printable.html, url_fetcher=_fetcher())
+        document = html.render(stylesheets=[_style_sheet(printable.css)], font_config=_fonts(), pdf_tags=True)
+    return Pages(document, printable.mark, complaints)
 
-    def add_mark(_: object, pdf: Any) -> None:
-        import pydyf
 
-        # On the first stream, so that it is near the top of the file and is not compressed.
-        next(item for item in pdf.objects if isinstance(item, pydyf.Stream)).extra["Mark"] = pydyf.String(
-            printable.mark
-        )
-
-    with _ONE_AT_A_TIME, _complaints() as messages:
-        _fetcher().charts = printable.charts
-        document = weasyprint.HTML(string=printable.html, url_fetcher=_fetcher())
-        pdf = document.write_pdf(
-            stylesheets=[_style_sheet(printable.css)], font_config=_fonts(), pdf_tags=True, finisher=add_mark
-        )
-    for message in messages:
+def write(pages: Pages, pictures: list[Picture]) -> tuple[bytes, list[str]]:
+    """The PDF, and anything that WeasyPrint complained of."""
+    with _ONE_AT_A_TIME, _complaints() as complaints:
+        pdf = pages.document.write_pdf(pdf_tags=True, finisher=lambda _, pdf: _finish(pdf, pages.mark, pictures))
+    for message in (complaints := pages.complaints + complaints):
         if missing := re.search(r"notdef glyph.*U\+([0-9A-Fa-f]+)", message, re.S):
-            letter = chr(int(missing[1], 16))
-            name = unicodedata.name(letter, "unnamed")
-            raise OutputError(
-                f"No available font has the character '{letter}' (U+{ord(letter):04X}, {name}). Install one that does, such as Noto, or change the text."
-            )
+            raise missing_glyph(chr(int(missing[1], 16)))
         if re.search("Failed to load|Relative URI", message):
             raise OutputError(
-                f"A picture or style cannot be used: {message[:200]}. A document loads nothing; in a template, write embed('logo.png')."
+                f"A picture or style cannot be used: {message[:200]}. "
+                "A document loads nothing; in a template, write embed('logo.png')."
             )
-    return pdf, list(dict.fromkeys(messages))
+    return pdf, list(dict.fromkeys(complaints))
+
+
+def _finish(pdf: Any, mark: str, pictures: list[Picture]) -> None:
+    import pydyf
+
+    streams = [item for item in pdf.objects if isinstance(item, pydyf.Stream)]
+    streams[0].extra["Mark"] = pydyf.String(mark)  # near the top of the file, and not compressed
+    for stream in streams:
+        found = stream.extra.get("Subtype") == "/Image" and re.search(CHART.encode() + rb"(\d+);", stream.data)
+        if not found or int(found[1]) >= len(pictures):
+            continue
+        picture, images = pictures[int(found[1])], pydyf.Dictionary()
+        for place, (across, down, pixels) in enumerate(picture.greys):
+            extra = {
+                "Subtype": "/Image",
+                "Width": across,
+                "Height": down,
+                "ColorSpace": "/DeviceGray",
+                "BitsPerComponent": 8,
+            }
+            pdf.add_object(image := pydyf.Stream([pixels], extra, compress=True))
+            images[f"G{place}"] = image.reference
+        # An image fills the unit square, so the drawing that replaces it is scaled to do the same.
+        scale = f"{1 / picture.width:.9f} 0 0 {1 / picture.height:.9f} 0 0 cm\n".encode()
+        stream.stream, stream.compress = [zlib.compress(scale + picture.operators, 3)], False
+        stream.extra = {
+            "Type": "/XObject",
+            "Subtype": "/Form",
+            "BBox": pydyf.Array([0, 0, 1, 1]),
+            "Filter": "/FlateDecode",
+            "Resources": pydyf.Dictionary({"XObject": images}),
+        }

@@ -125,8 +125,7 @@ def _root(inside: Box) -> Box:
     if not inside.is_tall:
         return _run("√") + Box(f'<span class="under">{inside.html}</span>', inside.width)
     body = f'<span class="under tall">{inside.html}</span>'
-    return _grown("√", inside, inside.ascent + RULE) + Box(body, inside.width, inside.ascent + RULE, inside.depth
-    )
+    return _grown("√", inside, inside.ascent + RULE) + Box(body, inside.width, inside.ascent + RULE, inside.depth)
 
 
 def _scripted(base: Box, script: Box, is_raised: bool) -> Box:

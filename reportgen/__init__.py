@@ -6,7 +6,8 @@ from reportgen.about import VERSION as __version__
 from reportgen.errors import ConfigError, DataError, ModelError, OutputError, ReportgenError
 
 if TYPE_CHECKING:
-    from reportgen.api import Build, Fit, build, fit
+    from reportgen.api import Fit, build, fit
+    from reportgen.jobs.outcome import Build
 
 __all__ = [
     "Build",

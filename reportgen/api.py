@@ -91,7 +91,8 @@ class Fit:
     def _repr_html_(self) -> str:
         # In a frame, so that the page's styles and the notebook's leave each other alone.
         title = escape(self._document.title)
-        return f'<iframe title="{title}" sandbox srcdoc="{escape(self.html)}" style="width:100%;height:46em;border:0"></iframe>'
+        style = "width:100%;height:46em;border:0"
+        return f'<iframe title="{title}" sandbox srcdoc="{escape(self.html)}" style="{style}"></iframe>'
 
 
 def fit(frame: "pd.DataFrame", response: Term, predictors: Term | Iterable[Term], **keys: Any) -> Fit:

@@ -9,8 +9,9 @@ from reportgen.charts.look import MOST_POINTS
 from reportgen.data.table import Floats, Integers, Rows
 from reportgen.fitting.blocks import map_blocks
 
-ACROSS, DOWN = 144, 96
+ACROSS, DOWN = 128, 96
 MOST_LONERS = 250
+Box = tuple[float, float, float, float]  # left, right, bottom and top
 Points = tuple[Floats, Floats]
 
 
@@ -19,7 +20,7 @@ class Cloud:
     x: Floats  # the points drawn one by one
     y: Floats
     counts: Integers | None = None
-    box: tuple[float, float, float, float] | None = None  # left, right, bottom and top of the counts
+    box: Box | None = None
 
     @property
     def x_range(self) -> Floats:
@@ -34,46 +35,52 @@ def clouds(panels: Callable[[Rows], Sequence[Points]], n: int, notable: Sequence
     """Several scatters of the same rows, in one pass. Points beyond the bulk, and notable rows, stay points."""
     if n <= MOST_POINTS:
         return [Cloud(x[known := np.isfinite(x + y)], y[known]) for x, y in panels(slice(None))]
-    boxes = [(*_span(x), *_span(y)) for x, y in panels(np.arange(0, n, max(n // 50_000, 1)))]
+    boxes = [(*_span(x), *_span(y)) for x, y in panels(np.arange(0, n, max(n // 20_000, 1)))]
 
     def block(rows: slice) -> list[tuple[Integers, Floats]]:
         return [_binned(x, y, box) for (x, y), box in zip(panels(rows), boxes, strict=True)]
 
     counts = np.zeros((len(boxes), DOWN, ACROSS), dtype=np.int64)
     loners = [[np.array(points)] for points in panels(np.array(notable, dtype=np.int64))]
-    for binned in map_blocks(block, n, 1 << 15):
+    for binned in map_blocks(block, n, 1 << 16):
         for panel, (cells, outside) in enumerate(binned):
             counts[panel] += cells
             loners[panel].append(outside)
     return [
-        Cloud(*_thinned(np.hstack(points), box), cells, box)
+        Cloud(*_thinned(np.hstack(points), box), *_cropped(cells, box))
         for points, cells, box in zip(loners, counts, boxes, strict=True)
     ]
 
 
 def _span(values: Floats) -> tuple[float, float]:
-    """The bulk of a sample. One wild value must not squeeze the rest into a single cell."""
-    low, inner_low, inner_high, high = np.nanquantile(values, [0, 0.002, 0.998, 1]).tolist()
+    """From a sample, room for nearly every row. One wild value must not squeeze the rest into a single cell."""
+    ordered = np.sort(values[np.isfinite(values)])
+    low, inner_low, inner_high, high = ordered[[0, len(ordered) // 500, -1 - len(ordered) // 500, -1]].tolist()
     reach = (inner_high - inner_low) / 2 or (high - low)
     low, high = max(low, inner_low - reach), min(high, inner_high + reach)
-    margin = (high - low) / 50 or 1
+    margin = (high - low) / 5 or 1
     return low - margin, high + margin
 
 
-def _binned(x: Floats, y: Floats, box: tuple[float, float, float, float]) -> tuple[Integers, Floats]:
+def _binned(x: Floats, y: Floats, box: Box) -> tuple[Integers, Floats]:
     left, right, bottom, top = box
-    inside = (x >= left) & (x < right) & (y >= bottom) & (y < top)
     outside = np.empty((2, 0))
-    if not inside.all():
-        outside = np.array([x[beyond := ~inside], y[beyond]])
-        x, y = x[inside], y[inside]
-    cells = ((y - bottom) * (DOWN * (1 - 1e-9) / (top - bottom))).astype(np.intp)
+    if not (left <= x.min() and x.max() < right and bottom <= y.min() and y.max() < top):
+        inside = (x >= left) & (x < right) & (y >= bottom) & (y < top)
+        outside, x, y = np.array([x[~inside], y[~inside]]), x[inside], y[inside]
+    cells = ((y - bottom) * (DOWN * (1 - 1e-9) / (top - bottom))).astype(np.int32)
     cells *= ACROSS
-    cells += ((x - left) * (ACROSS * (1 - 1e-9) / (right - left))).astype(np.intp)
+    cells += ((x - left) * (ACROSS * (1 - 1e-9) / (right - left))).astype(np.int32)
     return np.bincount(cells, minlength=DOWN * ACROSS).reshape(DOWN, ACROSS), outside
 
 
-def _thinned(points: Floats, box: tuple[float, float, float, float]) -> Points:
+def _cropped(counts: Integers, box: Box) -> tuple[Integers, Box]:
+    xs, ys = np.linspace(*box[:2], ACROSS + 1), np.linspace(*box[2:], DOWN + 1)
+    (left, right), (bottom, top) = (np.flatnonzero(counts.any(axis=axis))[[0, -1]] + (0, 1) for axis in (0, 1))
+    return counts[bottom:top, left:right], (xs[left], xs[right], ys[bottom], ys[top])
+
+
+def _thinned(points: Floats, box: Box) -> Points:
     """One point for each spot that has any, on a grid coarse enough to keep them few."""
     points = points[:, np.isfinite(points).all(axis=0)]
     reach = np.ptp(np.hstack([points, np.reshape(box, (2, 2))]), axis=1, keepdims=True)

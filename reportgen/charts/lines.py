@@ -8,6 +8,7 @@ from reportgen.charts.cloud import clouds
 from reportgen.charts.look import MOST_POINTS, Look
 from reportgen.charts.plot import GREY, INK, Plot
 from reportgen.charts.ticks import Scale
+from reportgen.data.table import Floats
 from reportgen.fitting.design import Factor
 from reportgen.fitting.least_squares import Y
 from reportgen.fitting.normality import normal_scores
@@ -33,7 +34,7 @@ class LineCharts:
         self.cloud = clouds(lambda rows: [(self.x[rows], self.y[rows])], result.fit.n, notable_rows(result))[0]
         self.ends = np.array([self.x.min(), self.x.max()])
 
-    def _fitted(self, x: np.ndarray) -> np.ndarray:
+    def _fitted(self, x: Floats) -> Floats:
         fit = self.result.fit
         centre = (float(fit.mean(1)), float(fit.mean(Y))) if fit.design.intercept else (0.0, 0.0)
         return centre[1] + float(fit.estimates[-1]) * (x - centre[0])
@@ -111,7 +112,7 @@ def example(look: Look, correlation: float) -> Plot:
     count = 30
     x = np.linspace(-1, 1, count)
     shuffler = random.Random(3)
-    noise = normal_scores(np.argsort([shuffler.random() for _ in range(count)]) + 1.0, count)
+    noise = normal_scores(np.argsort([shuffler.random() for _ in range(count)]) + 1, count)
     noise -= x * (noise @ x) / (x @ x)
     y = correlation * x / x.std() + np.sqrt(1 - correlation**2) * noise / noise.std()
     plot = Plot(look, Scale.bare(-1.15, 1.15), Scale.bare(-2.8, 2.8))

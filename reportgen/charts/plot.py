@@ -31,7 +31,7 @@ class Plot:
 
     def __init__(self, look: Look, x: Scale, y: Scale, *, key: Sequence[str] = (), grid: bool = False) -> None:
         self.look, self.x, self.y = look, x, y
-        self.figure = Figure(figsize=(look.width / 72, look.height / 72), dpi=72, frameon=False, layout="none")
+        self.figure = Figure(figsize=(look.width / 72, look.height / 72), dpi=72, frameon=False)
         size = look.font_size
         self.weight = size / 9  # of strokes and markers
         self._key = self._lay_out_key(key)
@@ -107,7 +107,8 @@ class Plot:
     def _lay_out_key(self, names: Sequence[str]) -> list[tuple[float, float]]:
         """Entries run along the top, wrapping. Returns where each one's sample goes."""
         size = self.look.font_size
-        x, y, places = size, self.look.height - size * 0.8, []
+        x, y = size, self.look.height - size * 0.8
+        places: list[tuple[float, float]] = []
         for name in (shortened(name, min(self.look.width / size - 5, 22)) for name in names):
             length = size * (width(name) + 3.6)
             if places and x + length - size > self.look.width:
@@ -120,7 +121,10 @@ class Plot:
     def line(
         self, x: ArrayLike, y: ArrayLike, dash: int = 0, *, is_faint: bool = False, key: int | None = None
     ) -> None:
-        style = {"color": GREY if is_faint else self.look.accent, "linewidth": (0.8 if is_faint else 1.4) * self.weight}
+        style: dict[str, Any] = {
+            "color": GREY if is_faint else self.look.accent,
+            "linewidth": (0.8 if is_faint else 1.4) * self.weight,
+        }
         self._draw(x, y, linestyle=DASHES[dash % len(DASHES)], zorder=4, **style)
         if key is not None:
             left, level = self._key[key]
@@ -154,7 +158,7 @@ class Plot:
     ) -> None:
         crowd = crowd or np.size(x)
         size = self.weight * (4.4 if crowd <= 40 else 3.4 if crowd <= 300 else 2.0)
-        style = {
+        style: dict[str, Any] = {
             "marker": MARKERS[shape],
             "linestyle": "none",
             "markersize": size,
@@ -168,7 +172,11 @@ class Plot:
 
     def mark(self, x: ArrayLike, y: ArrayLike, shape: str = "D") -> None:
         """Points that are not data: means and predictions."""
-        edge = {"markeredgewidth": 1.1 * self.weight, "markerfacecolor": "white", "color": self.look.accent}
+        edge: dict[str, Any] = {
+            "markeredgewidth": 1.1 * self.weight,
+            "markerfacecolor": "white",
+            "color": self.look.accent,
+        }
         self._draw(x, y, marker=shape, linestyle="none", markersize=5.5 * self.weight, zorder=6, **edge)
 
     def cloud(self, cloud: Cloud, colour: str = INK) -> None:

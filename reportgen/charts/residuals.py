@@ -10,6 +10,7 @@ from reportgen.charts.look import MOST_POINTS, Look
 from reportgen.charts.plot import Plot
 from reportgen.charts.ticks import Scale
 from reportgen.data.table import Numbers, Rows
+from reportgen.fitting.blocks import map_blocks
 from reportgen.fitting.normality import normal_scores
 from reportgen.wording.names import Names
 
@@ -91,14 +92,16 @@ class ResidualCharts:
         return plot
 
     def quantiles(self, look: Look) -> Plot:
-        values = self.projection.standardised(slice(None))
+        values = np.concatenate(
+            [*map_blocks(lambda rows: self.projection.standardised(rows).astype(np.float32), self.n)]
+        )
         values.sort()
-        count = int(np.searchsorted(values, np.nan))
+        count = int(np.searchsorted(values, np.float32("nan")))
         ranks = np.arange(min(count, MOST_POINTS))
         if count > MOST_POINTS:  # every rank in the tails, and ever fewer towards the middle
             half = np.unique(np.geomspace(1, count / 2, 150).astype(int)) - 1
             ranks = np.concatenate([half, count - 1 - half])
-        scores = normal_scores(ranks + 1.0, count)
+        scores = normal_scores(ranks + 1, count)
         ends = [scores.min(), scores.max()]
         x, y = (
             Scale.around(look.words.plain("Normal quantile"), scores),

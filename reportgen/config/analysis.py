@@ -37,14 +37,14 @@ class Source(Settings):
     file: Scalar | None = None
     columns: dict[Scalar, tuple[Scalar, ...]] | None = None
     sql: str | None = None
-    url: str | None = Field(None, repr=False)
+    url: str | None = Field(default=None, repr=False)
     params: dict[str, Scalar] = Field(default_factory=dict)
     sheet: Scalar | None = None
     delimiter: str | None = None
     decimal: Literal[".", ","] | None = None
     thousands: Literal[".", ",", " ", "'", "none"] | None = None
     encoding: str | None = None
-    header_row: int | None = Field(None, ge=1)
+    header_row: int | None = Field(default=None, ge=1)
     missing: Many[Scalar] | None = None
     date_format: str | None = None
     totals_row: bool | None = None
@@ -87,10 +87,12 @@ class Term(Settings):
     sqrt: Scalar | None = None
     inverse: Scalar | None = None
     poly: Scalar | None = None
-    degree: int = Field(2, ge=1, le=20)
+    degree: int = Field(default=2, ge=1, le=20)
     categorical: Scalar | None = None
     reference: Scalar | None = None
-    interaction: tuple[Annotated["Term", OrText("column")], ...] | None = Field(None, min_length=2, max_length=4)
+    interaction: tuple[Annotated["Term", OrText("column")], ...] | None = Field(
+        default=None, min_length=2, max_length=4
+    )
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
@@ -140,7 +142,7 @@ class Question(Settings):
     ask: Ask | None = None
     text: Scalar | None = None
     answer: Scalar | None = None
-    points: float | None = Field(None, ge=0, le=1000)
+    points: float | None = Field(default=None, ge=0, le=1000)
 
     @model_validator(mode="after")
     def _has_a_question(self) -> Self:
@@ -151,7 +153,7 @@ class Question(Settings):
 
 class Worksheet(Settings):
     blanks: Literal["lecture", "all", "none"] = "lecture"
-    questions: tuple[Annotated[Question, OrText("ask")], ...] | None = Field(None, min_length=1, max_length=26)
+    questions: tuple[Annotated[Question, OrText("ask")], ...] | None = Field(default=None, min_length=1, max_length=26)
 
 
 def _file_or_points(value: Any) -> Any:
@@ -161,23 +163,25 @@ def _file_or_points(value: Any) -> Any:
 
 class Analysis(Settings):
     title: Scalar | None = None
-    intro: str | None = Field(None, description="Markdown, shown under the title.")
-    sections: Many[SectionName] | None = Field(None, min_length=1)
+    intro: str | None = Field(default=None, description="Markdown, shown under the title.")
+    sections: Many[SectionName] | None = Field(default=None, min_length=1)
     worksheet: Worksheet = Field(default_factory=Worksheet)
-    formula: Literal["sums", "means", "deviations"] = Field("sums", description="The slope's worked form.")
+    formula: Literal["sums", "means", "deviations"] = Field(default="sums", description="The slope's worked form.")
     sd: Literal["sample", "population"] = "sample"
-    decimals: int = Field(3, ge=0, le=10)
+    decimals: int = Field(default=3, ge=0, le=10)
     rounding: Literal["exact", "stepwise"] = "exact"
-    data: Annotated[Source, OrText("file")] | None = Field(None, description="A file, inline columns or a query.")
-    response: AnyTerm | None = Field(None, description="The column to explain.")
-    predictors: Many[AnyTerm] = Field((), description="The columns that explain it.")
+    data: Annotated[Source, OrText("file")] | None = Field(
+        default=None, description="A file, inline columns or a query."
+    )
+    response: AnyTerm | None = Field(default=None, description="The column to explain.")
+    predictors: Many[AnyTerm] = Field(default=(), description="The columns that explain it.")
     intercept: bool = True
     weights: Scalar | None = None
     standard_errors: Literal["classical", "hc3", "hac"] = "classical"
-    confidence: float = Field(0.95, ge=0.5, le=0.999999)
+    confidence: float = Field(default=0.95, ge=0.5, le=0.999999)
     labels: dict[Scalar, Annotated[Label, OrText("label")]] = Field(default_factory=dict)
-    id: Scalar | None = Field(None, description="The column that names rows.")
-    time: Scalar | None = Field(None, description="The column that orders rows in time.")
+    id: Scalar | None = Field(default=None, description="The column that names rows.")
+    time: Scalar | None = Field(default=None, description="The column that orders rows in time.")
     where: dict[Scalar, Bounds | Many[Scalar]] = Field(default_factory=dict)
     exclude: Exclusions = Field(default_factory=Exclusions)
     predict: Annotated[tuple[dict[Scalar, Scalar] | Scalar, ...] | Scalar, BeforeValidator(_file_or_points)] = ()
@@ -188,6 +192,10 @@ class Analysis(Settings):
         """The response of an analysis that has been found complete."""
         assert self.response is not None
         return self.response
+
+    @property
+    def date_format(self) -> str | None:
+        return self.data.date_format if self.data else None
 
     @property
     def parts(self) -> tuple[Term, ...]:

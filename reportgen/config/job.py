@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -58,9 +58,9 @@ class Limits(Settings):
 
 
 class Checks(Settings):
-    min_rows: int | None = Field(None, ge=0)
-    min_r_squared: float | None = Field(None, ge=0, le=1)
-    max_dropped: float | None = Field(None, ge=0, le=1)
+    min_rows: int | None = Field(default=None, ge=0)
+    min_r_squared: float | None = Field(default=None, ge=0, le=1)
+    max_dropped: float | None = Field(default=None, ge=0, le=1)
     coefficients: dict[Scalar, Limits] = Field(default_factory=dict)
     forbid: Many[FindingCode] = ()
     max_age: str | None = None
@@ -75,7 +75,7 @@ class Checks(Settings):
 
 
 class Variants(Settings):
-    count: int | None = Field(None, ge=1, le=MOST_STUDENTS)
+    count: int | None = Field(default=None, ge=1, le=MOST_STUDENTS)
     roster: Scalar | None = None
     seed: Scalar = "0"
 
@@ -88,21 +88,21 @@ class Variants(Settings):
 class Config(Analysis):
     """A reportgen config."""
 
-    name: Scalar | None = Field(None, description="Base name of the outputs. May hold {date}.")
+    name: Scalar | None = Field(default=None, description="Base name of the outputs. May hold {date}.")
     subtitle: Scalar | None = None
     author: Scalar | None = None
     date: Scalar | None = None
     template: Many[Scalar] = Field(
-        ("report",), min_length=1, description="report, handout, worksheet, slides or a file."
+        default=("report",), min_length=1, description="report, handout, worksheet, slides or a file."
     )
-    formats: Many[Format] = Field(("html", "pdf", "json"), min_length=1)
+    formats: Many[Format] = Field(default=("html", "pdf", "json"), min_length=1)
     language: Annotated[str, Field(json_schema_extra={"enum": list(LANGUAGES)})] = "en"
     notation: NotationName = "beta"
     paper: Literal["a4", "letter"] = "a4"
     theme: Theme = Field(default_factory=Theme)
-    analyses: tuple[Analysis, ...] = Field((), max_length=200)
-    by: Many[Scalar] = Field((), description="Columns whose values each get a document.")
-    skip_groups_under: int = Field(0, ge=0)
+    analyses: tuple[Analysis, ...] = Field(default=(), max_length=200)
+    by: Many[Scalar] = Field(default=(), description="Columns whose values each get a document.")
+    skip_groups_under: int = Field(default=0, ge=0)
     checks: Checks = Field(default_factory=Checks)
     variants: Variants | None = None
 
@@ -128,7 +128,9 @@ class Config(Analysis):
     @cached_property
     def each_analysis(self) -> tuple[Analysis, ...]:
         """The analyses, with the top-level keys as their defaults."""
-        shared = {key: getattr(self, key) for key in Analysis.model_fields if key not in ("title", "intro")}
+        shared: dict[str, Any] = {
+            key: getattr(self, key) for key in Analysis.model_fields if key not in ("title", "intro")
+        }
         return tuple(
             Analysis.model_construct(
                 **shared
@@ -168,11 +170,11 @@ class Job:
     def named_files(self) -> list[Path]:
         """Every file that the config names."""
         config = self.config
-        names = [config.theme.logo, config.theme.css, config.variants and config.variants.roster]
+        names = [config.theme.logo, config.theme.css, config.variants.roster if config.variants else None]
         names += [name for name in config.template if name not in BUILT_IN_TEMPLATES]
         for analysis in config.each_analysis:
             names += [
-                analysis.data and analysis.data.file,
+                analysis.data.file if analysis.data else None,
                 analysis.predict if isinstance(analysis.predict, str) else None,
             ]
         return [self.locate(name) for name in dict.fromkeys(names) if name]

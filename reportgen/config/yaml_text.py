@@ -84,6 +84,12 @@ class YamlText:
         line = self._text[min(mark.line, len(self._text) - 1)]
         if "\t" in line:
             cause = "YAML does not allow a tab here; use spaces"
+        elif any(
+            ":\u00a0" in near or near.startswith("\u00a0") for near in self._text[max(mark.line - 1, 0) : mark.line + 1]
+        ):
+            cause = "this line or the one above has a no-break space, as text from a web page may; retype its spaces"
+        elif line.startswith("```"):
+            cause = "remove this line of backticks"
         elif "mapping values" in problem:
             cause = "put quotes around a value that holds a colon, and indent keys of one level alike"
         elif "escape" in problem:

@@ -32,7 +32,7 @@ def _piece(column: pa.ChunkedArray | pa.Array) -> Piece:
         array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
     if pa.types.is_float64(array.type):
         return _floats(array)
-    return Coded(array.dictionary.to_pylist(), np.from_dlpack(array.indices))
+    return Coded(array.dictionary.to_pylist(), np.asarray(np.from_dlpack(array.indices), dtype=np.int32))
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,9 @@ class BlockParser:
             repeats_header = any(name in piece.distinct for name, piece in pieces.items() if isinstance(piece, Coded))
             return None if repeats_header else pieces
         return None
+
+    def close(self) -> None:
+        pa.default_memory_pool().release_unused()
 
     def _read(self, data: bytes, numeric: set[str], width: int) -> pa.Table:
         types = {str(place): pa.float64() if name in numeric else _TEXT for name, place in self.places.items()}

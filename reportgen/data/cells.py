@@ -35,23 +35,34 @@ class RawColumn:
     """Cells that are already numbers sit in `values`; the rest wait there as NaN, with a code."""
 
     def __init__(self) -> None:
-        self._values = bytearray()  # grows in place, so a large column is never held twice
+        self._values = np.empty(0)
+        self._length = 0
         self._coded: list[tuple[int, Integers]] = []
         self.distinct: dict[Cell, int] = {}
 
     def __len__(self) -> int:
-        return len(self._values) // 8
+        return self._length
+
+    def reserve(self, length: int) -> None:
+        """Room that is never filled takes no memory."""
+        if length > len(self._values):
+            filled, self._values = self.values, np.empty(length)
+            self._values[: self._length] = filled
 
     def add(self, piece: Piece) -> None:
         if isinstance(piece, Coded):
             known = [self.distinct.setdefault(cell, len(self.distinct)) for cell in piece.distinct]
             self._coded.append((len(self), np.array(known, dtype=np.int32)[piece.codes]))
             piece = np.full(len(piece.codes), np.nan)
-        self._values += np.ascontiguousarray(piece).data
+        end = self._length + len(piece)
+        if end > len(self._values):
+            self.reserve(max(end, 2 * self._length))
+        self._values[self._length : end] = piece
+        self._length = end
 
     @property
     def values(self) -> Floats:
-        return np.frombuffer(self._values, dtype=np.float64)
+        return self._values[: self._length]
 
     def coded(self) -> tuple[Integers, Integers]:
         """The positions of the waiting cells, and their codes."""

@@ -42,7 +42,8 @@ class GridReader:
     def add_rows(self, rows: Sequence[Row], first: int, *, is_last: bool) -> None:
         width = len(self.header)
         end = self._end_of_table(rows, first) if is_last else len(rows)
-        kept, numbers = [], []
+        kept: list[Row] = []
+        numbers = []
         for number, row in enumerate(rows[:end], first):
             words = [cell.strip() for cell in row if isinstance(cell, str)]
             if len(words) == len(row) and not any(words):
@@ -65,6 +66,11 @@ class GridReader:
             for name, place in self.places.items()
         }
         self.add_pieces(pieces, np.array(numbers, dtype=np.int32))
+
+    def expect(self, rows: int) -> None:
+        for name, column in self._columns.items():
+            if not self.needs.is_text(name):
+                column.reserve(rows)
 
     def add_pieces(self, pieces: dict[str, Piece], numbers: Integers) -> None:
         self._rows.append(numbers)

@@ -7,8 +7,10 @@ MARKS = (".", ",")
 _CURRENCY = r"(?:[A-Z]{1,3})?[$£€¥₹₩₽₺₪฿₫₦₱¢]|(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|CNY|INR)"
 _SIGN = r"[-+−–‐]?"
 _PLAIN = re.compile(r"-?(?:\d+|\d*\.(?:\d{1,2}|\d{4,})|0\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_THREE_PLACES = re.compile(r"(-?[1-9]\d{0,2})([.,])(\d{3})", re.ASCII)  # the one shape that reads both ways
 _DRESSED = re.compile(
-    rf"""(?P<sign>{_SIGN})\s?(?P<prefix>{_CURRENCY}|%)?\s*(?P<open>\()?\s*(?P<sign2>{_SIGN})\s?(?P<prefix2>{_CURRENCY})?\s*
+    rf"""(?P<sign>{_SIGN})\s?(?P<prefix>{_CURRENCY}|%)?\s*(?P<open>\()?\s*
+    (?P<sign2>{_SIGN})\s?(?P<prefix2>{_CURRENCY})?\s*
     (?P<digits>[.,]?[0-9](?:[0-9.,'’ ]*[0-9.])?)(?:[eE](?P<exponent>{_SIGN}[0-9]+))?(?P<sign3>-?)
     (?:\s*(?P<suffix>{_CURRENCY}|[%‰]|°[CF]?)|\s+(?P<word>[^\W\d_][^\s()]{{0,9}}))?\s*(?P<close>\))?
     \s*(?P<suffix2>{_CURRENCY}|%)?""",
@@ -21,6 +23,9 @@ _DIGITS = {
     )
     for mark, other in ((".", ","), (",", "."))
 }
+_CELL_ERROR = re.compile(r"#[A-Z/0]+[!?]")  # as in a workbook, #DIV/0! and its kin are missing
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－％", "0123456789.,-%")
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _MISSING_WORDS = frozenset(["na", "n/a", "#n/a", "null", "nan", "n.a.", "<na>", "#na", "\\n", "nat"])
 _MISSING_AMONG_NUMBERS = _MISSING_WORDS | {"none", "missing", "n.a", "nd", "n.d.", "n/d", "#nv", "#n/d"}
 
@@ -38,12 +43,12 @@ class Written(NamedTuple):
 
 
 def is_empty(text: str) -> bool:
-    return not any(character.isalnum() for character in text)
+    return _LETTER_OR_DIGIT.search(text) is None
 
 
 def is_missing(text: str) -> bool:
     """Whether a cell among numbers or dates says that it has no value."""
-    return is_empty(text) or text.strip().casefold() in _MISSING_AMONG_NUMBERS
+    return is_empty(text) or text.strip().casefold() in _MISSING_AMONG_NUMBERS or bool(_CELL_ERROR.fullmatch(text))
 
 
 def is_missing_label(text: str) -> bool:
@@ -55,7 +60,9 @@ def read_number(text: str) -> Written | None:
     if _PLAIN.fullmatch(text):
         value = float(text)
         return Written({".": value} if "." in text else {".": value, ",": value})
-    text = re.sub(r"\s", " ", re.sub(r"""^'|^="(.*)"$""", r"\1", text)).strip()
+    if match := _THREE_PLACES.fullmatch(text):
+        return Written({mark: float(f"{match[1]}{'.' * (mark == match[2])}{match[3]}") for mark in MARKS})
+    text = re.sub(r"\s", " ", re.sub(r"""^'|^="(.*)"$""", r"\1", text)).strip().translate(_FULL_WIDTH)
     match = _DRESSED.fullmatch(text) if len(text) < 400 else None
     if match is None or bool(match["open"]) != bool(match["close"]):
         return None

@@ -43,7 +43,7 @@ def _column(name: str, texts: list[str], table: Table, analysis: Analysis, job: 
         return Labels(np.array([levels.index(text) for text in texts]), levels)
     values = []
     for text in texts:
-        value = read_value(resolve_relative(text, job.as_of), like, analysis.data and analysis.data.date_format)
+        value = read_value(resolve_relative(text, job.as_of), like, analysis.date_format)
         if value is None or not abs(value) < 1e60:
             example = "a date such as 2024-03-31" if like.is_date else "a number such as 1250.5"
             raise ConfigError(f"predict: '{text}' is no value for '{name}'. Give {example}.")

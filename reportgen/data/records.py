@@ -53,7 +53,7 @@ def json_columns(path: Path, source: str) -> dict[str, Sequence[Cell]]:
         raise DataError(f'{source}: give a list of records, such as [{{"x": 1, "y": 2}}, {{"x": 2, "y": 5}}].')
 
     def cell(value: Any) -> Cell:
-        return json.dumps(value) if isinstance(value, list | dict) else value  # type: ignore[no-any-return]
+        return json.dumps(value) if isinstance(value, list | dict) else value
 
     names = dict.fromkeys(name for record in records for name in record)
     return {name: [cell(record.get(name)) for record in records] for name in names}

@@ -1,5 +1,6 @@
 """Which columns an analysis reads, and which rows it keeps."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -91,7 +92,18 @@ def select(table: Table, analysis: Analysis, as_of: date) -> Selection:
         leave_out(np.isin(table.rows, rows), "excluded")
         warnings += [f"exclude.rows: {table.source} has no data in row {row}." for row in rows if row not in table.rows]
     for name in model_columns(analysis):
-        leave_out(table.columns[name].missing(), "missing")
+        column = table.columns[name]
+        if (missing := column.missing()).all() and len(table):
+            raise DataError(
+                f"{table.source}: '{name}' has no values. If it holds formulas, open the workbook and save it again."
+            )
+        leave_out(missing, "missing")
+        if isinstance(column, Labels) and len({level.casefold() for level in column.levels}) < len(column.levels):
+            folded = Counter(level.casefold() for level in column.levels)
+            alike = quoted(level for level in column.levels if folded[level.casefold()] > 1)
+            warnings.append(
+                f"{table.source}: '{name}' has levels that differ only in case, and are kept apart: {alike}."
+            )
     if analysis.weights:
         weights = table.numbers(analysis.weights).values
         if (negative := (weights < 0) & (fates == 0)).any():
@@ -139,7 +151,7 @@ def _within(table: Table, name: str, bounds: Bounds, analysis: Analysis, as_of: 
     for key, text in (("min", bounds.min), ("max", bounds.max)):
         if text is None:
             continue
-        limit = read_value(resolve_relative(text, as_of), column, analysis.data and analysis.data.date_format)
+        limit = read_value(resolve_relative(text, as_of), column, analysis.date_format)
         if limit is None:
             example = "a date such as 2024-03-31 or '12 weeks ago'" if column.is_date else "a number"
             raise ConfigError(f"where.{name}.{key}: give {example}, not '{text}'.")

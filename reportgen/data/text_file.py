@@ -24,8 +24,8 @@ from reportgen.data.numbers import is_missing
 from reportgen.data.table import Needs
 from reportgen.errors import DataError
 
-EDGE = 1 << 16  # characters read row by row at each end, where titles, notes and totals live
-BLOCK = 1 << 22
+EDGE = 1 << 15  # characters read row by row at each end, where titles, notes and totals live
+BLOCK = 1 << 21
 ENCODING_SAMPLE = 1 << 20
 LONGEST_LINE = 1 << 24
 MOST_UNPACKED = 200  # times the size of a gzip file
@@ -56,6 +56,7 @@ def read_text_file(path: Path, needs: Needs, options: Source, source: str) -> Ra
         reader = _TextReader(layout, needs, source)
         reader.add_split(layout.rows[layout.header + 1 :], is_last)
         if not is_last:
+            reader.grid.expect(int(1.2 * path.stat().st_size * len(layout.rows) / len(head)))
             reader.add_chunks(chunks, options)
     reading = {
         "encoding": encoding.replace("_", "-"),
@@ -102,9 +103,9 @@ def _chunks(stream: IO[str], source: str, most: int) -> Iterator[tuple[str, bool
         most -= len(held)
         if most < 0:
             raise DataError(f"{source}: it unpacks to more than {MOST_UNPACKED} times its size. Unpack it first.")
-    if len(held) > 4 * EDGE:
+    if len(held) > 3 * EDGE:
         last = io.StringIO(held)
-        yield _whole_rows(last, len(held) - 2 * EDGE, source), False
+        yield _whole_rows(last, len(held) - EDGE, source), False
         held = last.read()
     yield held.rstrip("\x1a"), True
 
@@ -177,6 +178,7 @@ class _TextReader:
                 waiting.append((text, is_last, pool.submit(parser.parse, text) if is_regular else None))
                 while waiting and (is_last or len(waiting) > workers + 1):
                     self._add_block(*waiting.popleft())
+        parser.close()
 
     def _add_block(self, text: str, is_last: bool, parsed: Future[dict[str, Piece] | None] | None) -> None:
         pieces = parsed.result() if parsed else None

@@ -10,7 +10,7 @@ import numpy as np
 from reportgen.data.cells import RawTable, Row
 from reportgen.data.header import text_of
 from reportgen.data.numbers import read_number
-from reportgen.data.table import Floats, Mask, Numbers, Table, typed_form
+from reportgen.data.table import Floats, Numbers, Table, typed_form
 from reportgen.errors import DataError
 
 _TOTAL = (
@@ -128,9 +128,10 @@ def _check_foot(raw: RawTable, foot: list[int], columns: dict[int, Floats], mark
 
 def _check_unlabelled(raw: RawTable, columns: list[Floats]) -> None:
     def is_sum(values: Floats) -> bool:
-        known: Mask = ~np.isnan(values[:-1])
-        total = values[:-1].sum(where=known)
-        return bool(known.sum() >= FEWEST_SUMMED and values[-1] and abs(total - values[-1]) <= 1e-9 * abs(total))
+        above = values[:-1]
+        if np.isnan(total := above.sum()):
+            total = (above := above[~np.isnan(above)]).sum()
+        return bool(len(above) >= FEWEST_SUMMED and values[-1] and abs(total - values[-1]) <= 1e-9 * abs(total))
 
     if len(raw.rows) and columns and all(map(is_sum, columns)):
         raise DataError(

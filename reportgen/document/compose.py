@@ -110,7 +110,8 @@ class Composer:
         """The student's sheet, the key, and the answers as one row. The sheet is given no results to leak."""
         setting = setting_for(self.job, "worksheet")
         words = setting.words
-        sheets, keys, answers, points = [], [], {}, 0.0
+        sheets, keys, points = [], [], 0.0
+        answers: dict[str, str] = {}
         for number, result in enumerate(results, 1):
             scene = Scene(result, setting)
             exercise = worksheet.exercise(scene)

@@ -33,7 +33,7 @@ def answers(scene: Scene, names: list[str]) -> list[Answer]:
 
 def cells(found: list[Answer]) -> dict[str, str]:
     """For the class set's spreadsheet."""
-    row = {}
+    row: dict[str, str] = {}
     for answer in found:
         name = answer.step.id
         row |= {name: answer.step.target.short.plain, f"{name}_from": answer.low.plain, f"{name}_to": answer.high.plain}

@@ -20,11 +20,11 @@ class Meaning:
         bases = {factor for regressor in self.design.regressors for factor in regressor.factors if factor.level is None}
         self.curved = {name for name, count in Counter(factor.column for factor in bases).items() if count > 1}
 
-    def sentences(self) -> list[Text]:
-        """One for each coefficient, except that a curve's coefficients share theirs."""
-        found = [self.sentence(coefficient) for coefficient in self.scene.result.inference.coefficients]
-        slopes_first = found[1:] + found[:1] if self.design.intercept else found
-        return list(dict.fromkeys(slopes_first))
+    def lead_in(self) -> Text:
+        """For a list of statements."""
+        if len(self.design.columns) > 1:
+            return self.words.say("With the other predictors held fixed:")
+        return self.words.say("By this fit:")
 
     def stands_alone(self, regressor: Regressor) -> bool:
         """Whether the coefficient is a plain change, whatever the other predictors' values."""
@@ -175,7 +175,7 @@ class Meaning:
             if name in c.regressor.columns
         }
         first = words.say(
-            "The terms in {name} describe one curve together, so no single one of their coefficients is a rate of change.",
+            "The fit is a curve in {name}, so no single coefficient gives its rate of change.",
             name=label,
         )
         linear, square = (Factor(name),), (Factor(name, power=2),)

@@ -17,7 +17,7 @@ Values = dict[str, Any]
 
 
 def _number(value: Fraction | float | None) -> float | None:
-    return None if value is None or not abs(value) < 1e308 else float(value)
+    return None if value is None or not -1e308 < value < 1e308 else float(value)
 
 
 def _numbers(**values: Fraction | float | None) -> Values:

@@ -174,9 +174,7 @@ class Scene:
             if place == ONE:
                 terms.append(digits)
             elif in_names:
-                name = upright(self.names.regressor(regressor))
-                is_level = len(regressor.factors) == 1 and regressor.factors[0].level is not None
-                terms.append(f"{digits} × ({name})" if is_level else f"{digits} × {name}")
+                terms.append(f"{digits} × {upright(self.names.in_equation(regressor))}")
             else:
                 terms.append(f"{digits} {'× ' * number.is_scientific}{self.q.letter(place)}")
         terms = self.q.notation.ordered(terms) if self.design.intercept else terms

@@ -162,7 +162,8 @@ def _influence(scene: Scene, verdict: Verdict) -> Judgement:
         )
     if "cooks_distance" not in verdict.figures:
         evidence = words.say(
-            "With a leverage of 1, a row draws the fit through itself, and its Cook's distance and standardised residual are undefined."
+            "With a leverage of 1, a row draws the fit through itself, "
+            "and its Cook's distance and standardised residual are undefined."
         )
         return Judgement(statement, evidence, words.say("Collect more rows like it before relying on the fit there."))
     evidence = words.say(
@@ -179,7 +180,8 @@ def _collinearity(scene: Scene, verdict: Verdict) -> Judgement:
     if verdict.is_raised:
         names = words.listing([scene.names.column(name) for name in verdict.columns])
         statement = words.say(
-            "Other predictors carry nearly the same information as {names}, so the separate coefficients are uncertain.",
+            "Other predictors carry nearly the same information as {names}, "
+            "so the separate coefficients are uncertain.",
             names=names,
         )
     evidence = words.say("The largest variance inflation factor is {value}.", value=_figure(scene, verdict, "vif"))
@@ -194,7 +196,8 @@ def _exact(scene: Scene, verdict: Verdict) -> Judgement:
         )
     else:
         statement = say(
-            "With as many coefficients as rows, the model must pass through every point. The residual standard deviation, tests and intervals are undefined."
+            "With as many coefficients as rows, the model must pass through every point. "
+            "The residual standard deviation, tests and intervals are undefined."
         )
     return Judgement(statement)
 
@@ -238,7 +241,7 @@ _JUDGES = {
 
 def share_explained(scene: Scene) -> Text:
     words, fit = scene.words, scene.fit
-    values = {
+    values: dict[str, Words] = {
         "share": words.percent(fit.r_squared, hedged=True),
         "name": scene.y_name,
         "value": words.relation("R^2", scene.q.r_squared.short),
@@ -256,7 +259,8 @@ def by_r_squared(scene: Scene) -> Paragraph:
     say, share = scene.words.say, scene.fit.r_squared
     if not scene.design.intercept:
         verdict = say(
-            "An uncentred $R^2$ is often high even for a poor fit, and cannot be compared with that of a model with an intercept."
+            "An uncentred $R^2$ is often high even for a poor fit, "
+            "and cannot be compared with that of a model with an intercept."
         )
     elif not scene.fit.df:
         verdict = say("That is forced by the number of rows, and says nothing about the model.")

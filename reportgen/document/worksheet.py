@@ -68,7 +68,8 @@ class _Setter:
         self._worked: set[str] = set()
         if self.blanks == "all" and scene.fit.n > MOST_ROWS:
             raise ConfigError(
-                f"worksheet.blanks: past {MOST_ROWS} rows a sheet omits some, so students need the totals. Use 'lecture'."
+                f"worksheet.blanks: past {MOST_ROWS} rows a sheet omits some, so students need the totals. "
+                "Use 'lecture'."
             )
         if scene.fit.p > MOST_IN_A_LINE:
             raise ConfigError(

@@ -127,16 +127,17 @@ def make_design(analysis: Analysis, table: Table) -> Design:
 
 def _too_few(table: Table, need: str) -> str:
     reasons = ", ".join(f"{part.count} {part.reason.replace('_', ' ')}" for part in table.left_out)
-    count = "1 usable row" if len(table) == 1 else f"{len(table)} usable rows"
+    count = "is 1 usable row" if len(table) == 1 else f"are {len(table)} usable rows"
     left_out = f" (left out: {reasons})" if reasons else ""
-    return f"{table.source}: too few rows. There {'is' if len(table) == 1 else 'are'} {count}{left_out}, but {need}. Add rows or drop terms."
+    return f"{table.source}: too few rows. There {count}{left_out}, but {need}. Add rows or drop terms."
 
 
 def _levels(name: str, column: Labels, analysis: Analysis, table: Table) -> tuple[str, ...]:
     count = len(column.levels)
     if any(part.name == name and (part.transform or part.poly is not None) for part in analysis.parts):
         raise ModelError(
-            f"{table.source}: '{name}' holds categories such as '{column.levels[0]}', so it has no logarithm, root or power."
+            f"{table.source}: '{name}' holds categories such as '{column.levels[0]}', so it has no logarithm, "
+            "root or power."
         )
     if count == 1:
         raise ModelError(
@@ -201,9 +202,10 @@ class Encoded:
         if None in places:
             unseen = column.levels[places.index(None)]
             raise ModelError(
-                f"{self.table.source}: the data has no '{unseen}' in '{name}', so nothing can be predicted there. Its levels are {quoted(sorted(known))}."
+                f"{self.table.source}: the data has no '{unseen}' in '{name}', so nothing can be predicted there. "
+                f"Its levels are {quoted(sorted(known))}."
             )
-        return np.array(places, dtype=np.int16)[column.codes]  # type: ignore[no-any-return]
+        return np.array(places, dtype=np.int16)[column.codes]
 
     def base_values(self, factor: Factor) -> np.ndarray:
         """A factor's values before any power is taken."""
@@ -274,5 +276,6 @@ class Encoded:
         size = self.bound(regressor)
         if size and not 1 / LARGEST_TERM < size < LARGEST_TERM:
             raise ModelError(
-                f"{self.table.source}: the values of '{regressor.name}' are too far from 1 to work with. Rescale the column."
+                f"{self.table.source}: the values of '{regressor.name}' are too far from 1 to work with. "
+                "Rescale the column."
             )

@@ -3,13 +3,13 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from reportgen.data.table import Floats, Integers
 from reportgen.fitting import reals
-from reportgen.fitting.blocks import map_blocks
+from reportgen.fitting.blocks import BLOCK_ROWS, map_blocks
 from reportgen.fitting.design import Factor
 from reportgen.fitting.distributions import chi_square_tail, f_tail, t_tails
 from reportgen.fitting.least_squares import Y
@@ -62,7 +62,11 @@ class Diagnostics:
         self._y_centre = float(fit.mean(Y))
         self._y_spread = float(reals.sqrt((fit.ss_regression or fit.ss_total) / fit.sums[0][0]))
         self._probes = self._make_probes()
-        totals, extremes = [], []
+        # No row below the first block's leaders can lead.
+        scores = np.sort(self._unusualness(slice(BLOCK_ROWS)))
+        self._cut_offs = scores[:, -min(ROWS_KEPT, fit.n)]
+        totals: list[Any] = []
+        extremes = []
         for sums in map_blocks(self._block, fit.n):
             totals = [total + part for total, part in zip(totals, sums, strict=False)] if totals else list(sums[:3])
             extremes.append(sums.extremes)
@@ -74,8 +78,10 @@ class Diagnostics:
         self.max_cooks_distance = None if self.has_full_leverage else max(distances)
         self.shapiro_p = shapiro_p(projection.residuals)
         ordered = projection.residuals if order is None else projection.residuals[order]
-        steps = np.diff(ordered)
-        self.durbin_watson = float(steps @ steps / (ordered @ ordered)) if ordered.any() else None
+        steps = sum(
+            map_blocks(lambda rows: np.square(np.diff(ordered[rows.start : rows.stop + 1])).sum(), len(ordered))
+        )
+        self.durbin_watson = float(steps / (ordered @ ordered)) if ordered.any() else None
 
     def _make_probes(self) -> list[Probe]:
         fit = self.fit
@@ -85,10 +91,10 @@ class Diagnostics:
                 degree, first = highest.get(factor.base, (0, None))
                 highest[factor.base] = (max(degree, factor.power), place if factor.power == 1 else first)
         probes = []
-        for factor, (degree, place) in highest.items():
-            assert place is not None
-            centre = fit.mean(place) if fit.design.intercept else 0
-            spread = reals.sqrt(fit.sums[place][place] / fit.sums[0][0] - centre**2)
+        for factor, (degree, own) in highest.items():
+            assert own is not None
+            centre = fit.mean(own) if fit.design.intercept else 0
+            spread = reals.sqrt(fit.sums[own][own] / fit.sums[0][0] - centre**2)
             further = (1, 2) if fit.design.has_one_x else (1,)
             probes += [Probe(factor, float(centre), float(spread), degree + extra) for extra in further]
         if len(fit.design.columns) > 1 and fit.ss_regression and probes:
@@ -117,11 +123,18 @@ class Diagnostics:
             probes, axes = probes * weights, plain * weights
         probe_sums = np.column_stack([probes @ axes.T, probes @ residuals, np.einsum("ij,ij->i", probes, probes)])
         moments = np.array([residuals.sum(), squares.sum(), squares @ residuals, squares @ squares])
-        leverage = projection.leverage[rows]
-        measures = (sizes, leverage, np.nan_to_num(squares * leverage / (room * room), copy=False))
-        kept = min(ROWS_KEPT, len(residuals))
-        extremes = np.concatenate([np.argpartition(measure, -kept)[-kept:] for measure in measures]) + rows.start
-        return _Sums(stack @ stack.T, probe_sums, moments, extremes)
+        scores = self._unusualness(rows)
+        extremes = np.flatnonzero((scores >= self._cut_offs[:, None]).any(axis=0))
+        if len(extremes) > 50 * ROWS_KEPT:  # categories tie in leverage
+            extremes = np.argpartition(scores, -ROWS_KEPT)[:, -ROWS_KEPT:].ravel()
+        return _Sums(stack @ stack.T, probe_sums, moments, extremes + rows.start)
+
+    def _unusualness(self, rows: slice) -> Floats:
+        """Three scores for each row, which order the rows by residual, by leverage and by Cook's distance."""
+        leverage = self.projection.leverage[rows]
+        room = np.maximum(1 - leverage, 1 - FULL_LEVERAGE)
+        squares = np.square(self.projection.residuals[rows]) / room
+        return np.array([squares, leverage, squares * leverage / room])
 
     def _measures(self, candidates: Integers) -> tuple[RowMeasures, ...]:
         """The rows that lead by residual, by leverage or by Cook's distance."""

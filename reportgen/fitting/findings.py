@@ -12,12 +12,16 @@ from reportgen.fitting.repeats import Repeats
 FEWEST_DF = 3
 LEVEL = 0.01
 BEND_LEVEL = 0.015
-OUTLIER_LEVEL = 0.04  # over all rows together
+# The tests are only approximate in small samples, where they are held to the stricter of two levels.
+SMALL_DF = 30
+FAN_LEVELS = (0.01, 0.02)
+OUTLIER_LEVELS = (0.025, 0.05)  # over all rows together
 LEAST_BEND = 0.02  # of the residual sum of squares
 LEAST_FAN = 0.12  # about a spread half as wide again at one end as at the other
 LEAST_SKEWNESS, LEAST_KURTOSIS = 0.5, 1.0
 LEAST_CORRELATION = 0.2
 FAR_OUTLIER = 7.0  # one row of very many matters only this far out
+NEARLY_PINNED = 0.85  # a leverage so high that the other rows can hardly test the row
 MOST_INFLATION = 10.0
 
 
@@ -55,7 +59,9 @@ def judge(diagnostics: Diagnostics, repeats: Repeats | None, inflation: tuple[In
         outliers = _outliers(diagnostics)
         verdicts = [
             _curvature(diagnostics, repeats),
-            _strongest("unequal_variance", diagnostics.spread_patterns(), LEVEL, LEAST_FAN),
+            _strongest(
+                "unequal_variance", diagnostics.spread_patterns(), FAN_LEVELS[diagnostics.fit.df >= SMALL_DF], LEAST_FAN
+            ),
             _normality(diagnostics, outliers.rows),
             outliers,
             _influence(diagnostics, outliers.rows),
@@ -98,28 +104,31 @@ def _row_p(row: RowMeasures, diagnostics: Diagnostics) -> float:
 def _outliers(diagnostics: Diagnostics) -> Verdict:
     """Bonferroni's test of the studentised residuals."""
     ranked = sorted(diagnostics.extreme_rows, key=lambda row: -abs(row.standardised or 0))
-    far = []
+    far, level = [], OUTLIER_LEVELS[diagnostics.fit.df >= SMALL_DF]
     for row in ranked:
         size = abs(row.studentised or 0)
         matters = size >= FAR_OUTLIER or size * size >= 0.01 * diagnostics.fit.df
-        if not matters or _row_p(row, diagnostics) >= OUTLIER_LEVEL:
+        if not matters or _row_p(row, diagnostics) >= level:
             break
         far.append(row.place)
     figures = {"studentised": ranked[0].studentised or 0.0}
-    return Verdict("outlier", _state(far), _row_p(ranked[0], diagnostics), OUTLIER_LEVEL, figures, tuple(far))
+    return Verdict("outlier", _state(far), _row_p(ranked[0], diagnostics), level, figures, tuple(far))
 
 
 def _influence(diagnostics: Diagnostics, outliers: tuple[int, ...]) -> Verdict:
-    """Cook's distance over 1 is common in small samples, so the row must also be remote or an outlier."""
+    """Cook's distance over 1 is common in small samples, so the row must also be an outlier, or remote and suspect."""
     fit = diagnostics.fit
     pinned = tuple(row.place for row in diagnostics.extreme_rows if row.cooks_distance is None)
     if pinned:
         return Verdict("influential", "raised", rows=pinned, figures={"leverage": 1.0})
     ranked = sorted(diagnostics.extreme_rows, key=lambda row: -(row.cooks_distance or 0))
     remote = min(3 * fit.p / fit.n, 0.95)
-    heavy = [
-        row for row in ranked if (row.cooks_distance or 0) > 1 and (row.leverage > remote or row.place in outliers)
-    ]
+
+    def is_heavy(row: RowMeasures) -> bool:
+        is_off_line = t_tails(row.studentised or 0, fit.df - 1) < 0.05
+        return row.place in outliers or (row.leverage > remote and (is_off_line or row.leverage > NEARLY_PINNED))
+
+    heavy = [row for row in ranked if (row.cooks_distance or 0) > 1 and is_heavy(row)]
     lead = (heavy or ranked)[0]
     figures = {"cooks_distance": lead.cooks_distance or 0.0, "leverage": lead.leverage}
     p_value = t_tails(lead.studentised or 0, fit.df - 1)

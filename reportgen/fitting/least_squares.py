@@ -95,14 +95,16 @@ class LeastSquares:
                 continue
             if is_response:
                 raise ModelError(
-                    f"{source}: '{regressor.name}' is the same in every row, so there is nothing to explain. Choose another response."
+                    f"{source}: '{regressor.name}' is the same in every row, so there is nothing to explain. "
+                    "Choose another response."
                 )
             if len(regressor.factors) > 1 and not self.sums[place][place]:
                 raise ModelError(
                     f"{source}: no row has the combination '{regressor.name}'. Remove the interaction, or merge levels."
                 )
             raise ModelError(
-                f"{source}: '{regressor.name}' is the same in every row, so no slope can be found for it. Choose a predictor that varies."
+                f"{source}: '{regressor.name}' is the same in every row, so no slope can be found for it. "
+                "Choose a predictor that varies."
             )
 
     def _dependent_places(self) -> list[int]:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy import polyval
 
-from reportgen.data.table import Floats
+from reportgen.data.table import Floats, Integers
 from reportgen.fitting.distributions import NORMAL
 
 MOST_FOR_SHAPIRO = 5000
@@ -15,7 +15,7 @@ _LAST_WEIGHTS = (
 )
 
 
-def normal_scores(ranks: Floats, n: int) -> Floats:
+def normal_scores(ranks: Integers, n: int) -> Floats:
     """Blom's expected normal order statistics; ranks count from 1."""
     return np.array([NORMAL.inv_cdf(share) for share in ((ranks - 0.375) / (n + 0.25)).tolist()])
 
@@ -45,7 +45,7 @@ def shapiro_p(values: Floats) -> float | None:
 
 
 def _weights(n: int) -> Floats:
-    scores = normal_scores(np.arange(1.0, n + 1), n)
+    scores = normal_scores(np.arange(1, n + 1), n)
     weights: Floats = scores / np.linalg.norm(scores)
     if n == 3:
         return weights

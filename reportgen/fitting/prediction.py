@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import mul
 
 import numpy as np
-from flint import arb_mat, ctx
+from flint import arb, arb_mat, ctx
 
 from reportgen.config.analysis import Transform
 from reportgen.data.table import Floats, Table
@@ -87,7 +88,7 @@ def predict(points: Encoded, projection: Projection, inference: Inference) -> tu
 
 def _quadratic_forms(rows: arb_mat, matrix: arb_mat) -> list[Fraction]:
     pairs = zip((rows * matrix).tolist(), rows.tolist(), strict=True)
-    return [reals.from_ball(sum(a * b for a, b in zip(left, right, strict=True))) for left, right in pairs]
+    return [reals.from_ball(sum(map(mul, left, right), arb(0))) for left, right in pairs]
 
 
 def _weights(points: Encoded) -> list[Fraction]:

@@ -102,7 +102,7 @@ class Projection:
         return self.residuals[rows] / np.sqrt(self.room(rows))
 
     def cooks_distance(self, rows: Rows) -> Floats:
-        return np.square(self.residuals[rows] / self.room(rows)) * self.leverage[rows] / self.fit.p  # type: ignore[no-any-return]
+        return np.square(self.residuals[rows] / self.room(rows)) * self.leverage[rows] / self.fit.p
 
     @cached_property
     def float_whitener(self) -> Floats:

@@ -83,7 +83,8 @@ class ClassSet:
             if owner == student:
                 return replace(table, digest=content_digest(table))
         raise ModelError(
-            f"variants: '{student}' would get the same data as '{owner}'. Change the seed, or give the table more rows or decimals."
+            f"variants: '{student}' would get the same data as '{owner}'. Change the seed, "
+            "or give the table more rows or decimals."
         )
 
     def outline(self, student: str) -> Task:

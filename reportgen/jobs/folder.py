@@ -119,7 +119,8 @@ class Folder:
                 continue
             if path.resolve() in inputs:
                 raise OutputError(
-                    f"{path}: this is one of the inputs, so it is never replaced. Set name, or choose another folder with -o."
+                    f"{path}: this is one of the inputs, so it is never replaced. Set name, "
+                    "or choose another folder with -o."
                 )
             if path.is_dir() and not path.is_symlink():
                 raise OutputError(f"{path}: a folder is in the way. Set name, or choose another folder with -o.")

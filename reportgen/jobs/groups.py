@@ -73,7 +73,15 @@ class Groups:
     def outline(self, key: Key) -> Task:
         """The task without its rows."""
         key_stem = f"{self.stem(key)}-key" if self.edition.kind == "worksheet" else ""
-        return Task(self.job, self.edition, self.stem(key), (), key_stem, self.name(key), groups=len(self.kept))
+        return Task(
+            self.job,
+            self.edition,
+            self.stem(key),
+            (),
+            key_stem,
+            self.name(key),
+            groups=len(self.kept) if self.job.config.checks.forbid or self.job.config.checks.coefficients else 1,
+        )
 
     def tasks(self) -> Iterator[Task]:
         for key in self.kept:

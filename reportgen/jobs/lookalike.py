@@ -77,7 +77,7 @@ class Lookalikes:
         for name, column in self.xs.items():
             values = (column.values + (2 * uniform(n) - 1) * column.slack * 0.6).round(column.decimals)
             values = np.where(
-                (values <= 0) & (column.low > 0), column.values, values.clip(min=0 if column.low == 0 else None)
+                (values <= 0) & (column.low > 0), column.values, values.clip(min=0 if column.low == 0 else -np.inf)
             )
             if not column.resembles(values):
                 return None
@@ -122,6 +122,6 @@ class Lookalikes:
             return False
         slopes = slice(self.design.intercept, None)
         signs = np.linalg.solve(triangle, along)[slopes] * self.estimates[slopes]
-        return bool((signs[self.estimates[slopes] != 0] > 0).all()) and (
+        return bool((signs[self.estimates[slopes] != 0] > 0).all()) and bool(
             self.result.fit.is_exact or r_squared < 1 - 1e-12
         )

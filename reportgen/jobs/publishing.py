@@ -73,7 +73,7 @@ class Publisher:
         if not made.files:
             return
         prefix = f"{who}: " if who else ""
-        lasting = [] if task.student else [prefix + line for line in _summary(made)]
+        lasting = [] if task.student else [line if line[0] == " " else prefix + line for line in _summary(made)]
         results_name = f"{task.key_stem or task.stem}.json"
         is_compared = results_name in made.files and not task.student
         moved = (
@@ -148,12 +148,14 @@ def _summary(made: Made) -> list[str]:
     lines = []
     for analysis in made.analyses:
         lines.append(
-            f"{analysis['equation']}   (R² ≈ {analysis['r_squared']:.3f}; {analysis['n']} of {analysis['rows_read']} rows used)"
+            f"{analysis['equation']}   (R² ≈ {analysis['r_squared']:.3f}; "
+            f"{analysis['n']} of {analysis['rows_read']} rows used)"
         )
         for part in analysis["rows_left_out"]:
             rows = ", ".join(map(str, part["rows"][:10])) + ", …" * (part["count"] > 10)
             lines.append(
-                f"  Left out {part['count']} ({part['reason'].replace('_', ' ')}): source row{'s' * (part['count'] > 1)} {rows}"
+                f"  Left out {part['count']} ({part['reason'].replace('_', ' ')}): "
+                f"source row{'s' * (part['count'] > 1)} {rows}"
             )
         if codes := [finding["code"] for finding in analysis["findings"]]:
             lines.append(f"  Findings: {', '.join(codes)}")

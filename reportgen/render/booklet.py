@@ -24,7 +24,8 @@ def booklet(paths: Iterable[Path], title: str, language: str, mark: str) -> byte
                     annotation.StructParent = int(annotation.StructParent) + keys
             numbers = own.ParentTree.Nums.as_list()
             for place in range(0, len(numbers), 2):
-                tree.ParentTree.Nums.extend([int(numbers[place]) + keys, numbers[place + 1]])
+                tree.ParentTree.Nums.append(int(numbers[place]) + keys)
+                tree.ParentTree.Nums.append(numbers[place + 1])
             keys += len(numbers) // 2
             for child in own.K.as_list():
                 child.P = tree

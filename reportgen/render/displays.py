@@ -46,7 +46,12 @@ def _rows(line: Line, room: float, ems: float) -> list[list[Nodes]]:
     parts = [_terms(parse(part)) for part in line.parts]
     whole = [chunk for part in parts for chunk in part]
     is_main = line.records and _MAIN_STEP.fullmatch(line.records[-1].id)
-    if not is_main and _width(whole) <= (min(ONE_ROW * ems, room) if line.records else room):
+    room_for_remark = REMARK_SIZE * width(str(line.remark)) + 3 if line.remark else 0
+    if (
+        not is_main
+        and _width(whole) + room_for_remark <= room
+        and _width(whole) <= (min(ONE_ROW * ems, room) if line.records else room)
+    ):
         return [whole]
     if len(parts) == 5:  # a formula's two forms share a row, and so do the last two steps of the arithmetic
         parts = [parts[0] + parts[1], parts[2], parts[3] + parts[4]]

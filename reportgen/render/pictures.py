@@ -36,7 +36,7 @@ def svg(drawing: Drawing, alt: str) -> str:
                     f'<image x="{x:.1f}" y="{-y - down:.1f}" width="{across}" height="{down}" href="{_png(mark)}"/>'
                 )
     box = _numbers((0, -drawing.height, drawing.width, drawing.height))
-    return f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(alt)}" viewBox="{box}">{"".join(parts)}</svg>'
+    return f'<svg role="img" aria-label="{escape(alt)}" viewBox="{box}">{"".join(parts)}</svg>'
 
 
 def _svg_style(style: Style) -> str:
@@ -71,7 +71,8 @@ def _letters(text: str) -> str:
 
 
 def picture(drawing: Drawing) -> Picture:
-    lines, greys = [], []
+    lines = []
+    greys: list[tuple[int, int, bytes]] = []
     for mark in drawing.marks:
         match mark:
             case Shape(Style(fill, stroke, thickness, dashes, is_round), segments):

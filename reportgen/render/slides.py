@@ -33,9 +33,9 @@ def _height(block: Block, ems: float) -> float:
         case Table():
             first, *more = set_table(block, ems / TABLE_SIZE)
             is_wrapped = any(width(cell) > column.width for column in first.columns for cell in column.cells)
-            rows = first.length + 2.6 + 1.4 * first.has_totals + 1.5 * bool(block.gap)
+            lines_high = first.length + 2.6 + 1.4 * first.has_totals + 1.5 * bool(block.gap)
             notes = sum(_text_height(text, ems / SMALL) * SMALL for text in (block.caption, block.note) if text)
-            return HEIGHT if more or is_wrapped else rows * 1.31 * TABLE_SIZE + notes
+            return HEIGHT if more or is_wrapped else lines_high * 1.31 * TABLE_SIZE + notes
         case Figure():
             captions = _text_height(block.caption, ems / SMALL) * SMALL + 3 * bool(block.legends)
             return block.height / SLIDE.font_size + captions

@@ -22,11 +22,12 @@ from reportgen.wording.maths import (
     is_infix,
     italic,
 )
-from reportgen.wording.measure import width
+from reportgen.wording.measure import shortened, width
 
 # In ems, for the bundled face at the line height that the style sheet gives formulas.
 ASCENT, DEPTH, AXIS = 0.887, 0.363, 0.258
 RULE, PADDING, SCRIPT = 0.05, 0.12, 0.7
+LONGEST_NAME = 22
 SPACE, THIN = "\u00a0", "\u202f"
 _SUBSCRIPTS = str.maketrans("0123456789𝑖𝑗𝑘𝑝𝑥", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₚₓ")
 _GLYPH_EXTENTS = {"(": (-0.196, 0.736), ")": (-0.196, 0.736), "√": (-0.265, 0.922)}
@@ -80,7 +81,7 @@ def _wants_gap(node: Node, following: Node) -> bool:
 def _box(node: Node) -> Box:
     match node:
         case Symbol(kind, text):
-            return _run(italic(text) if kind == "variable" else text.replace(" ", SPACE))
+            return _run(italic(text) if kind == "variable" else shortened(text, LONGEST_NAME).replace(" ", SPACE))
         case Ratio(top, bottom):
             return _ratio(typeset(top), typeset(bottom))
         case Root(body):

@@ -1,6 +1,7 @@
 """Every sentence and number of a document, in its language.
 
-A message is English text with `{placeholders}` and `$formulas$`. A translation is one file, templates/locale/LANGUAGE.po.
+A message is English text with `{placeholders}` and `$formulas$`.
+A translation is one file, templates/locale/LANGUAGE.po.
 """
 
 import gettext
@@ -55,13 +56,15 @@ class Wording:
 
     def _filled(self, message: str, values: dict[str, Words | int]) -> Text:
         words = {name: self.count(value) if isinstance(value, int) else value for name, value in values.items()}
+
+        def in_formula(match: re.Match[str]) -> str:
+            value = words.get(match[1], match[0])
+            return value.source if isinstance(value, Formula) else str(value)
+
         parts: list[str | Formula] = []
         for place, piece in enumerate(message.split("$")):
             if place % 2:
-                sources = {name: getattr(value, "source", value) for name, value in words.items()}
-                parts.append(
-                    Formula(_PLACEHOLDER.sub(lambda match, known=sources: known.get(match[1], match[0]), piece))
-                )  # type: ignore[misc]
+                parts.append(Formula(_PLACEHOLDER.sub(in_formula, piece)))
                 continue
             for at, bit in enumerate(_PLACEHOLDER.split(piece)):
                 parts += parts_of(words[bit]) if at % 2 else [bit.replace("'", "’")]
@@ -97,6 +100,8 @@ class Wording:
         return f"<\u202f{self.number(brief(Fraction(1, 10_000)))}" if p_value < SMALLEST_P else self.brief(p_value)
 
     def p(self, p_value: float) -> Formula:
+        if p_value >= 1:  # allowing for several tests caps it there
+            return Formula("p ≈ 1")
         return Formula(f"p {self.p_cell(p_value)}") if p_value < SMALLEST_P else self.relation("p", brief(p_value))
 
     def listing(self, items: Sequence[str], most: int = 8) -> str:

@@ -10,7 +10,7 @@ from reportgen.wording.catalogue import Wording
 from reportgen.wording.maths import SUPERSCRIPTS
 from reportgen.wording.rounding import as_typed
 
-_TRANSFORMED = {"log": "ln({})", "log10": "log₁₀({})", "sqrt": "√({})", "inverse": "1/({})"}
+_TRANSFORMED = {"log": "ln", "log10": "log₁₀", "sqrt": "√", "inverse": "1/"}
 _LEADING_UNITS = ("$", "£")
 
 
@@ -38,7 +38,8 @@ class Names:
         if factor.level is not None:
             return f"{name} = {factor.level}"
         if factor.transform:
-            return _TRANSFORMED[factor.transform].format(name)
+            is_bare = factor.transform in ("sqrt", "inverse") and name.isidentifier()
+            return _TRANSFORMED[factor.transform] + (name if is_bare else f"({name})")
         if factor.power == 1:
             return name
         return (f"({name})" if " " in name else name) + str(factor.power).translate(SUPERSCRIPTS)
@@ -51,6 +52,17 @@ class Names:
                 for name, factor in zip(names, regressor.factors, strict=True)
             ]
         return " × ".join(names) or self.words.plain("Intercept")
+
+    def in_equation(self, regressor: Regressor) -> str:
+        """With brackets round a level, and with a date's starting point."""
+        first, *others = regressor.factors
+        if not others and first.level is not None:
+            return f"({self.factor(first)})"
+        if not others and first.base == Factor(first.column) and (origin := self.origin(first.column)):
+            power = str(first.power).translate(SUPERSCRIPTS) if first.power > 1 else ""
+            days = self.words.plain("days from {date}", date=origin)
+            return f"({days}){power}"
+        return self.regressor(regressor)
 
     def term(self, regressors: tuple[Regressor, ...]) -> str:
         """A whole term, such as a category with all its levels."""

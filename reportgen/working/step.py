@@ -77,12 +77,12 @@ def _lengthen_worst(stage: Expression) -> bool:
     true = _keyed(stage, lambda quantity: quantity.value)
     if true is None or not rough:
         return False
-    effects = {}
-    for suspect in rough:
-        moved = _keyed(
-            stage, lambda quantity, one=suspect: quantity.working.value if quantity is one else quantity.value
-        )  # type: ignore[misc]
-        effects[suspect] = abs(moved - true) if moved is not None else abs(true) + 1
+
+    def effect_of(suspect: Quantity) -> Fraction:
+        moved = _keyed(stage, lambda quantity: quantity.working.value if quantity is suspect else quantity.value)
+        return abs(true) + 1 if moved is None else abs(moved - true)
+
+    effects = {suspect: effect_of(suspect) for suspect in rough}
     worst = max(effects.values())
     for quantity, effect in effects.items():
         if effect * 2 >= worst:

@@ -59,7 +59,8 @@ def write(scene: Scene) -> Drafts:
     candidates = comparison.candidates
     response = scene.names.with_unit(Factor(scene.design.response.column))
     method = words.say(
-        "Each model is fitted to the same {count} rows. Its error is the root mean square miss in {y} when each row in turn is left out and predicted from the rest.",
+        "Each model is fitted to the same {count} rows. "
+        "Its error is the root mean square miss in {y} when each row in turn is left out and predicted from the rest.",
         count=candidates[0].fit.n,
         y=response,
     )

@@ -22,7 +22,8 @@ def working(scene: Scene) -> Drafts:
     q = scene.q
     yield scene.lead_in(
         scene.words.say(
-            "The correlation coefficient measures how closely the points follow a straight line, from −1 to 1. With $S_{xy} = {products}$, and likewise for the squares:",
+            "The correlation coefficient measures how closely the points follow a straight line, from −1 to 1. "
+            "With $S_{xy} = {products}$, and likewise for the squares:",
             products="Σ" + q.deviations(1, Y),
         )
     )

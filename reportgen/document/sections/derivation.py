@@ -28,7 +28,8 @@ def _theory(scene: Scene) -> Drafts:
     error = " − ".join(["y_i", *linear_terms(scene, is_estimate=False, row="i")])
     aim = (
         say(
-            "Weighted least squares chooses the coefficients that make the weighted sum of squared errors as small as possible:"
+            "Weighted least squares chooses the coefficients that make the weighted sum of squared errors as small as "
+            "possible:"
         )
         if q.w
         else say("Least squares chooses the coefficients that make the sum of squared errors as small as possible:")
@@ -43,12 +44,13 @@ def _theory(scene: Scene) -> Drafts:
             equation(rf"\frac{{∂S}}{{∂{q.symbol(index, is_estimate=False)}}}", f"−2 Σ {w}{factor}({error})", "0")
             for index, factor in factors
         )
-    )  # type: ignore[arg-type]
+    )
     if len(q.xs) > 1:
         xtx, xty = matrix_symbols(scene)
         yield scene.lead_in(
             say(
-                "These are the normal equations, one for each coefficient. Let $𝐗$ have a row for each observation and a column for each coefficient. Then the equations and their solution are:"
+                "These are the normal equations, one for each coefficient. Let $𝐗$ have a row for each observation "
+                "and a column for each coefficient. Then the equations and their solution are:"
             )
         )
         yield display(

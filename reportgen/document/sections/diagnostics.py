@@ -9,6 +9,7 @@ from reportgen.document.scene import Drafts, Scene, Size
 from reportgen.document.tables import NO_VALUE, number_column, row_labels
 from reportgen.document.verdicts import judgement, topics
 from reportgen.fitting.diagnostics import RowMeasures
+from reportgen.fitting.distributions import NORMAL
 from reportgen.fitting.findings import FEWEST_DF
 from reportgen.fitting.least_squares import Y
 from reportgen.wording.text import joined
@@ -72,12 +73,13 @@ def _unusual_rows(scene: Scene) -> Drafts:
     flagged = {
         place for verdict in result.findings if verdict.code in ("outlier", "influential") for place in verdict.rows
     }
+    far = max(3.0, -NORMAL.inv_cdf(0.5 / fit.n))  # less than one row is expected beyond it
     remote = max(3 * fit.p / fit.n, 0.2)
 
     def is_unusual(row: RowMeasures) -> bool:
         return (
             row.place in flagged
-            or abs(row.studentised or 0) >= 3
+            or abs(row.studentised or 0) >= far
             or (row.cooks_distance or 0) >= 0.5
             or row.leverage > remote
         )
@@ -116,7 +118,8 @@ def _unusual_rows(scene: Scene) -> Drafts:
         column(words.plain("Cook's distance"), [row.cooks_distance for row in rows]),
     )
     note = words.say(
-        "Up to ten rows with a studentised residual beyond ±3, a high leverage or a high Cook's distance. Being listed does not make a row wrong."
+        "Up to ten rows with an extreme residual, a high leverage or a high Cook's distance. "
+        "Being listed does not make a row wrong."
     )
     yield Table("unusual_rows", words.say("Rows worth a second look."), columns, note)
 
@@ -129,7 +132,7 @@ def _several_predictors(scene: Scene) -> Drafts:
         yield observed_chart(scene, "observed")
     found = scene.result.inference.coefficients
     slopes = range(design.intercept, scene.fit.p)
-    places = sorted(sorted(slopes, key=lambda place: -abs(found[place].statistic or 0))[:MOST_ADDED_VARIABLES])
+    places = sorted(sorted(slopes, key=lambda place: -found[place].clarity)[:MOST_ADDED_VARIABLES])
     alts = [
         words.plain(
             "Added-variable plot of {y} against {x}.",
@@ -140,7 +143,8 @@ def _several_predictors(scene: Scene) -> Drafts:
     ]
     caption = joined(
         words.say(
-            "Added-variable plots. Each shows the response against one term, once the other terms are taken out of both. The line's slope is that term's coefficient."
+            "Added-variable plots. Each shows the response against one term, "
+            "once the other terms are taken out of both. The line's slope is that term's coefficient."
         ),
         words.say("These are the {count} clearest terms.", count=len(places)) if len(places) < len(slopes) else None,
         density_note(scene),

@@ -12,8 +12,6 @@ from reportgen.wording.text import Formula, Text, joined
 from reportgen.working.estimates import MOST_IN_A_LINE
 from reportgen.working.expression import Quantity
 
-MOST_SENTENCES = 30
-
 
 def write(scene: Scene) -> Drafts:
     words, design = scene.words, scene.design
@@ -33,10 +31,15 @@ def write(scene: Scene) -> Drafts:
         yield model_chart(scene, "fit")
     yield Heading(words.plain("What the coefficients mean"))
     meaning = Meaning(scene)
-    sentences = meaning.sentences()
-    if len(sentences) > MOST_SENTENCES:
-        sentences[MOST_SENTENCES:] = [words.say("The other coefficients are read in the same way.")]
-    yield Items(tuple(sentences))
+    found = sorted(scene.result.inference.coefficients, key=lambda each: not each.regressor.factors)
+    plain = [each for each in found if meaning.stands_alone(each.regressor)]
+    if len(plain) > 1:
+        yield scene.lead_in(meaning.lead_in())
+        yield Items(tuple(meaning.statement(each, with_interval=False) for each in plain))
+        if others := list(dict.fromkeys(meaning.sentence(each) for each in found if each not in plain)):
+            yield Paragraph(joined(*others))
+    else:
+        yield Items(tuple(dict.fromkeys(map(meaning.sentence, found))))
     if design.response.transform in LOGS:
         yield from _percent_change(scene, meaning)
 
@@ -56,7 +59,8 @@ def working(scene: Scene) -> Drafts:
         if q.uses_deviations and q.raw_sums_are_long:
             yield Paragraph(
                 say(
-                    "The raw sums of squares would be too long for a calculator, so we work from deviations about the means."
+                    "The raw sums of squares would be too long for a calculator, "
+                    "so we work from deviations about the means."
                 )
             )
         yield scene.table("fit", calculation_caption(scene), scene.columns.for_fit())
@@ -108,7 +112,8 @@ def _two_slopes(scene: Scene) -> Drafts:
     symbols = {"first": scene.q.symbol(1), "second": scene.q.symbol(2)}
     yield scene.lead_in(
         say(
-            "Two equations remain, $S_{11} {first} + S_{12} {second} = S_{1y}$ and $S_{12} {first} + S_{22} {second} = S_{2y}$. Solve them by Cramer's rule:",
+            "Two equations remain, $S_{11} {first} + S_{12} {second} = S_{1y}$ and $S_{12} {first} + S_{22} {second} "
+            "= S_{2y}$. Solve them by Cramer's rule:",
             **symbols,
         )
     )
@@ -158,7 +163,8 @@ def _stated_solution(scene: Scene) -> Drafts:
     xtx, xty = matrix_symbols(scene)
     yield Paragraph(
         words.say(
-            "The coefficients solve the normal equations ${equations}$. The matrices are too large to work by hand, so the table gives their solution.",
+            "The coefficients solve the normal equations ${equations}$. The matrices are too large to work by hand, "
+            "so the table gives their solution.",
             equations=f"{xtx} {q.notation.vector()} = {xty}",
         )
     )
@@ -196,7 +202,8 @@ def _percent_change(scene: Scene, meaning: Meaning) -> Drafts:
         ):
             yield scene.lead_in(
                 scene.words.say(
-                    "With a logged response, one more unit of ${x}$ changes the typical (median) value by $c$ per cent:",
+                    "With a logged response, one more unit of ${x}$ changes the typical (median) value by $c$ per "
+                    "cent:",
                     x=scene.q.letter(place),
                 )
             )

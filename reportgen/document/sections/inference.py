@@ -13,7 +13,7 @@ from reportgen.fitting import reals
 from reportgen.fitting.distributions import f_critical
 from reportgen.fitting.inference import FTest, newey_west_lag
 from reportgen.wording.maths import upright
-from reportgen.wording.text import Formula, Text, joined
+from reportgen.wording.text import Formula, Text, Words, joined
 from reportgen.working import inference, variation
 
 MOST_ALL_WORKED = 2  # slopes; beyond that the first stands for the rest
@@ -52,7 +52,8 @@ def write(scene: Scene) -> Drafts:
     )
     yield Paragraph(
         words.say(
-            "For comparing models of the same response and rows, lower is better: AIC is about {aic} and BIC about {bic}.",
+            "For comparing models of the same response and rows, lower is better: "
+            "AIC is about {aic} and BIC about {bic}.",
             aic=aic,
             bic=bic,
         )
@@ -86,13 +87,17 @@ def _robust_method(scene: Scene) -> Drafts:
     if scene.analysis.standard_errors == "hc3":
         yield scene.lead_in(
             say(
-                "The standard errors are robust (HC3): they allow each row its own variance. Their squares are the diagonal entries $v_{jj}$ of the matrix below, where $𝐌$ is diagonal and holds $e_i^2/(1 − h_i)^2$, and $h_i$ is the leverage."
+                "The standard errors are robust (HC3): they allow each row its own variance. Their squares are the "
+                "diagonal entries $v_{jj}$ of the matrix below, where $𝐌$ is diagonal and holds $e_i^2/(1 − h_i)^2$, "
+                "and $h_i$ is the leverage."
             )
         )
     else:
         yield scene.lead_in(
             say(
-                "The standard errors are robust (Newey–West): they allow for unequal variance, and for correlation up to $L = {lag}$ rows apart in time. Their squares are the diagonal entries $v_{jj}$ of the matrix below, where $𝐌$ holds $e_i e_j (1 − |i − j|/(L + 1))$ within that lag and 0 beyond it.",
+                "The standard errors are robust (Newey–West): they allow for unequal variance, and for correlation up "
+                "to $L = {lag}$ rows apart in time. Their squares are the diagonal entries $v_{jj}$ of the matrix "
+                "below, where $𝐌$ holds $e_i e_j (1 − |i − j|/(L + 1))$ within that lag and 0 beyond it.",
                 lag=newey_west_lag(scene.fit.n),
             )
         )
@@ -100,7 +105,8 @@ def _robust_method(scene: Scene) -> Drafts:
     if scene.q.w:
         yield Paragraph(
             say(
-                "In this weighted fit, each row of $𝐗$ and each residual is first multiplied by the square root of its weight."
+                "In this weighted fit, each row of $𝐗$ and each residual is first multiplied by the square root of "
+                "its weight."
             )
         )
 
@@ -118,7 +124,7 @@ def standard_error(scene: Scene, place: int) -> Drafts:
 
 
 def _decision(scene: Scene, p_value: float) -> Text:
-    values = {"level": significance(scene), "p": scene.words.p(p_value)}
+    values: dict[str, Words] = {"level": significance(scene), "p": scene.words.p(p_value)}
     if p_value < scene.result.inference.significance:
         return scene.words.say("The statistic lies beyond it, so we reject $H_0$ at the {level} level ({p}).", **values)
     return scene.words.say(
@@ -216,7 +222,8 @@ def _charts(scene: Scene) -> Drafts:
         ]
         label = words.plain("Difference in fitted {y}", y=scene.y_name)
         caption = words.say(
-            "Each coefficient with its {level} interval, scaled to one SD of a numeric term. An interval that crosses the dashed line includes zero.",
+            "Each coefficient with its {level} interval, scaled to one SD of a numeric term. "
+            "An interval that crosses the dashed line includes zero.",
             level=confidence(scene),
         )
         yield scene.figure(
@@ -317,7 +324,9 @@ def _lack_of_fit(scene: Scene) -> Drafts:
     yield Heading(words.plain("Lack of fit"))
     yield scene.lead_in(
         words.say(
-            "The rows have $m = {count}$ distinct settings of the predictors. Variation among rows that share one is pure error, ${pure}$, which no model could explain. The rest of the residual variation is lack of fit, and $H_0$ says that it is only chance:",
+            "The rows have $m = {count}$ distinct settings of the predictors. Variation among rows that share one is "
+            "pure error, ${pure}$, which no model could explain. The rest of the residual variation is lack of fit, "
+            "and $H_0$ says that it is only chance:",
             count=str(repeats.distinct),
             pure=symbols[1],
         )

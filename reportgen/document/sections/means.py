@@ -29,7 +29,8 @@ def write(scene: Scene) -> Drafts:
     if scene.theory("means"):
         yield Paragraph(
             words.say(
-                "The regression line describes the mean of $y$ at each $x$. The population's mean there is unknown, but where $x$ repeats, the mean of those rows estimates it without any line."
+                "The regression line describes the mean of $y$ at each $x$. The population's mean there is unknown, "
+                "but where $x$ repeats, the mean of those rows estimates it without any line."
             )
         )
     first = next(place for place, mean in enumerate(means) if mean.count > 1)

@@ -35,7 +35,8 @@ def write(scene: Scene) -> Drafts:
     else:
         yield scene.lead_in(
             say(
-                "Multiple linear regression treats each observation as a sum of its $k = {count}$ terms, each times a coefficient, plus an error:",
+                "Multiple linear regression treats each observation as a sum of its $k = {count}$ terms, "
+                "each times a coefficient, plus an error:",
                 count=len(q.xs),
             )
         )
@@ -70,11 +71,13 @@ def write(scene: Scene) -> Drafts:
         yield Heading(scene.words.plain("Errors and residuals"))
         yield Paragraph(
             say(
-                "An error is measured from the true model, so it can never be observed. A residual is measured from the fitted model, $e_i = y_i − ŷ_i$, so it can be calculated, and serves as an estimate of the error."
+                "An error is measured from the true model, so it can never be observed. A residual is measured from "
+                "the fitted model, $e_i = y_i − ŷ_i$, so it can be calculated, and serves as an estimate of the error."
             )
         )
         yield Paragraph(
             say(
-                "A fit shows association, not cause. A confounding variable, left out of the model but linked to both the response and a predictor, can create a slope or hide one."
+                "A fit shows association, not cause. A confounding variable, left out of the model but linked to both "
+                "the response and a predictor, can create a slope or hide one."
             )
         )

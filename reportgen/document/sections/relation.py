@@ -17,7 +17,9 @@ def write(scene: Scene) -> Drafts:
     if scene.theory("relation"):
         yield Paragraph(
             words.say(
-                "A relation is deterministic when the predictors fix the response exactly, as a temperature in Celsius fixes it in Fahrenheit. It is stochastic when the response also varies by chance, so that a model can give only its mean."
+                "A relation is deterministic when the predictors fix the response exactly, as a temperature in "
+                "Celsius fixes it in Fahrenheit. It is stochastic when the response also varies by chance, "
+                "so that a model can give only its mean."
             )
         )
     has_strength = scene.design.is_line and fit.df > 0
@@ -46,7 +48,8 @@ def _kind(scene: Scene) -> Text:
         return say("Here every point lies exactly on the model, so the relation is deterministic.")
     if repeats and repeats.ss_pure_error:
         return say(
-            "Here rows with the same predictor values differ in {y}. No formula could give them all, so the relation is stochastic.",
+            "Here rows with the same predictor values differ in {y}. No formula could give them all, "
+            "so the relation is stochastic.",
             y=scene.y_name,
         )
     if scene.design.is_line:

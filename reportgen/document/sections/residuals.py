@@ -27,7 +27,8 @@ def write(scene: Scene) -> Drafts:
         say("The first normal equation makes the weighted residuals cancel:")
         if q.w
         else say(
-            "The first normal equation makes the residuals cancel, so the fitted values have the same total as the data:"
+            "The first normal equation makes the residuals cancel, "
+            "so the fitted values have the same total as the data:"
         )
     )
     yield lambda: Display(

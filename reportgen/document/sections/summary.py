@@ -1,5 +1,6 @@
 """The finding in a few plain sentences, beside the chart."""
 
+from reportgen.charts.atlas import is_by_level
 from reportgen.document.accounting import rows_used
 from reportgen.document.blocks import Display, Items, Paragraph
 from reportgen.document.meaning import Meaning, significance
@@ -55,7 +56,7 @@ def _headline(scene: Scene) -> Text:
     if scene.fit.is_exact:
         return words.say("In these {count} rows, {y} follows exactly from {x}.", **values)
     if not design.intercept or test is None:
-        return words.say("This model fits {y} from {x} over {count} rows.", **values)
+        return words.say("This fit of {y} on {x} uses {count} rows.", **values)
     if not _is_clear(scene, test.p_value):
         return words.say(
             "Over {count} rows, this model shows no clear relation between {y} and {x} ({p}).",
@@ -63,7 +64,7 @@ def _headline(scene: Scene) -> Text:
             **values,
         )
     if not design.is_line:
-        return words.say("Over {count} rows, {y} is clearly related to {x} ({p}).", p=words.p(test.p_value), **values)
+        return words.say("Over {count} rows, {y} is related to {x} ({p}).", p=words.p(test.p_value), **values)
     flips = sum(factor.transform == "inverse" for factor in (design.response, design.regressors[0].factors[0]))
     is_rising = (scene.fit.estimates[1] > 0) != (flips == 1)
     if design.origins:
@@ -77,31 +78,47 @@ def _headline(scene: Scene) -> Text:
     return words.say("Over {count} rows, {y} tends to be lower where {x} is higher.", **values)
 
 
+def _extreme_levels(scene: Scene) -> Text | None:
+    """For a model whose only column is a category."""
+    design, estimates = scene.design, scene.fit.estimates
+    if not (is_by_level(design) and design.intercept):
+        return None
+    levels = design.levels[design.columns[0]]
+    ranked = sorted(zip((0, *estimates[1:]), levels, strict=True), reverse=design.response.transform == "inverse")
+    return scene.words.say("It is lowest for {low} and highest for {high}.", low=ranked[0][1], high=ranked[-1][1])
+
+
 def _main_points(scene: Scene, meaning: Meaning, slopes: list[Coefficient]) -> Drafts:
     """The clearest coefficients, then the names of those that the data cannot tell from zero."""
     words, names = scene.words, scene.names
     curves = [found for found in slopes if meaning.curved.intersection(found.regressor.columns)]
     clear = [found for found in slopes if found not in curves and _is_clear(scene, found.p_value)]
-    leading = sorted(clear, key=lambda found: -abs(found.statistic or 0))[:MOST_POINTS_MADE]
+    leading = sorted(clear, key=lambda found: -found.clarity)[:MOST_POINTS_MADE]
     plain = [found for found in clear if found in leading and meaning.stands_alone(found.regressor)]
-    lead_in = (
-        words.say("With the other predictors held fixed:")
-        if len(scene.design.columns) > 1
-        else words.say("By this fit:")
-    )
-    yield Paragraph(joined(_headline(scene), lead_in if plain else None))
+    yield Paragraph(joined(_headline(scene), _extreme_levels(scene), meaning.lead_in() if plain else None))
     if plain:
         yield Items(tuple(meaning.statement(found, with_interval=True) for found in plain))
+    unclear_ones = [found for found in slopes if found not in clear + curves]
+    levels = [
+        found
+        for found in unclear_ones
+        if meaning.stands_alone(found.regressor) and found.regressor.factors[0].level is not None
+    ]
     others = [found for found in slopes if found in curves or (found in leading and found not in plain)]
     sentences = list(dict.fromkeys(meaning.sentence(found, with_interval=True) for found in others))
     if rest := [names.regressor(found.regressor) for found in clear if found not in leading]:
         sentences.append(words.say("Also clear: {names}.", names=words.listing(rest, 12)))
-    if unclear := [names.regressor(found.regressor) for found in slopes if found not in clear + curves]:
+    if unclear := [
+        names.regressor(found.regressor) for found in slopes if found in unclear_ones and found not in levels
+    ]:
         message = words.say(
             "Not distinguishable from zero at the {level} level, given the other terms: {names}.",
             level=significance(scene),
             names=words.listing(unclear, 12),
         )
         sentences.append(message)
+    if levels:
+        listed = words.listing([names.regressor(found.regressor) for found in levels], 12)
+        sentences.append(words.say("Not clearly different from their reference level: {names}.", names=listed))
     if sentences:
         yield Paragraph(joined(*sentences))

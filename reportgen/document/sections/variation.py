@@ -16,13 +16,15 @@ def write(scene: Scene) -> Drafts:
     if design.intercept:
         yield Paragraph(
             say(
-                "Each deviation from the mean has a part that the model explains and a part that it leaves: $y − ȳ = (ŷ − ȳ) + (y − ŷ)$."
+                "Each deviation from the mean has a part that the model explains and a part that it leaves: "
+                "$y − ȳ = (ŷ − ȳ) + (y − ŷ)$."
             )
         )
     else:
         yield Paragraph(
             say(
-                "With no intercept, variation is measured about zero and not about the mean, so the sums and $R^2$ are uncentred."
+                "With no intercept, variation is measured about zero and not about the mean, "
+                "so the sums and $R^2$ are uncentred."
             )
         )
     if design.is_line and scene.has_residuals and scene.fit.ss_regression:
@@ -38,7 +40,8 @@ def write(scene: Scene) -> Drafts:
     }
     yield scene.lead_in(
         say(
-            "The last three totals are the total variation {total}, the explained variation {explained} and the unexplained variation {unexplained}. Least squares makes them add up:",
+            "The last three totals are the total variation {total}, the explained variation {explained} and the "
+            "unexplained variation {unexplained}. Least squares makes them add up:",
             **symbols,
         )
     )
@@ -74,7 +77,8 @@ def _from_slope(scene: Scene) -> Drafts:
         a, b, w = q.symbol(0), q.symbol(1), q.w
         yield scene.lead_in(
             say(
-                "It can also be found from the slope. Both $(x, ŷ)$ and $(x̄, ȳ)$ lie on the line, so subtract, square and sum:"
+                "It can also be found from the slope. Both $(x, ŷ)$ and $(x̄, ȳ)$ lie on the line, so subtract, "
+                "square and sum:"
             )
         )
         yield display(

@@ -27,9 +27,9 @@ class _Commands(click.Group):
         try:
             return super().invoke(context)
         except ReportgenError as error:
-            from reportgen.terminal import say
+            from reportgen.terminal import echo
 
-            say(f"Error: {error}", is_message=True)
+            echo(f"Error: {error}", is_message=True)
             context.exit(error.status)
 
 
@@ -70,7 +70,7 @@ def build(
     from reportgen.jobs.outcome import Build, worst_status
     from reportgen.jobs.run import Run
     from reportgen.jobs.workers import usable_cores
-    from reportgen.terminal import Terminal, report, say
+    from reportgen.terminal import Terminal, echo, report
 
     settings += (f"formats=[{formats}]",) if formats is not None else ()
     terminal = Terminal()
@@ -101,7 +101,7 @@ def build(
 
     def build_and_wait() -> set[Path]:
         inputs = {path for each in build_all() for path in each.inputs}
-        say("Watching for changes. Press Ctrl-C to stop.", is_message=True)
+        echo("Watching for changes. Press Ctrl-C to stop.", is_message=True)
         gc.collect()
         return inputs
 
@@ -141,14 +141,14 @@ def init(data: Path) -> None:
 def check(config: Path, settings: tuple[str, ...], as_of: datetime | None) -> None:
     """Validate CONFIG, and show how its table is read."""
     from reportgen.config.load import load_job
-    from reportgen.terminal import say
+    from reportgen.terminal import echo
 
     job = load_job(config, settings=settings, as_of=as_of and as_of.date())
     from reportgen.jobs.describe import describe
 
     for line in describe(job):
-        say(line)
-    say(f"{config} is valid.")
+        echo(line)
+    echo(f"{config} is valid.")
 
 
 @main.command()

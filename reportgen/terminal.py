@@ -10,7 +10,7 @@ import click
 from reportgen.jobs.outcome import Build, Listener
 
 
-def say(line: str, *, is_message: bool = False) -> None:
+def echo(line: str, *, is_message: bool = False) -> None:
     """Text from a table must not reach the terminal as control codes."""
     click.echo(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", line), err=is_message)
 
@@ -18,7 +18,7 @@ def say(line: str, *, is_message: bool = False) -> None:
 def report(build: Build) -> None:
     lines = [f"Warning: {warning}" for warning in build.warnings] + build.failed_checks
     for line in dict.fromkeys([*lines, *(f"Error: {error}" for error in build.errors)]):
-        say(line, is_message=True)
+        echo(line, is_message=True)
 
 
 class Terminal(Listener):
@@ -46,10 +46,10 @@ class Terminal(Listener):
         if self._bar:
             self._held.append(line)
         else:
-            say(line)
+            echo(line)
 
     def close(self) -> None:
         self._stack.close()
         self._bar = None
         while self._held:
-            say(self._held.pop(0))
+            echo(self._held.pop(0))

@@ -6,12 +6,13 @@ import json
 import operator
 import subprocess
 import sys
+from contextlib import closing
 from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pdfplumber
+import pypdfium2
 
 import reportgen
 
@@ -69,10 +70,10 @@ def estimates(results):
     return [each["estimate"] for each in results["coefficients"]]
 
 
-def write_config(folder, name="config.yaml", **config):
+def write_config(folder, file="config.yaml", /, **config):
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / name).write_text(json.dumps(config, default=str), encoding="utf-8")
-    return folder / name
+    (folder / file).write_text(json.dumps(config, default=str), encoding="utf-8")
+    return folder / file
 
 
 def run(folder, *arguments, **options):
@@ -84,24 +85,23 @@ def run(folder, *arguments, **options):
 
 
 def pdf_text(path):
-    with pdfplumber.open(path) as pdf:
-        return " ".join(" ".join(page.extract_text().split()) for page in pdf.pages)
+    with closing(pypdfium2.PdfDocument(path)) as pdf:
+        return " ".join(word for page in pdf for word in page.get_textpage().get_text_bounded().split())
 
 
 def strays(path, margin):
-    """Characters that stand outside the page's margins."""
-    with pdfplumber.open(path) as pdf:
-        return [
-            (page.page_number, char["text"])
-            for page in pdf.pages
-            for char in page.chars
-            if char["text"].strip()
-            and not (
-                margin <= char["x0"]
-                and char["x1"] <= page.width - margin
-                and 0 <= char["top"] < char["bottom"] <= page.height
-            )
-        ]
+    """The pages that have text outside their margins."""
+    with closing(pypdfium2.PdfDocument(path)) as pdf:
+        found = []
+        for number, page in enumerate(pdf, 1):
+            text, (width, height) = page.get_textpage(), page.get_size()
+            boxes = (text.get_rect(place) for place in range(text.count_rects()))
+            if any(
+                left < margin or right > width - margin or bottom < 8 or top > height
+                for left, bottom, right, top in boxes
+            ):
+                found.append(number)
+        return found
 
 
 def snapshot(folder):

@@ -131,14 +131,11 @@ class Config(Analysis):
         shared: dict[str, Any] = {
             key: getattr(self, key) for key in Analysis.model_fields if key not in ("title", "intro")
         }
-        return tuple(
-            Analysis.model_construct(
-                **shared
-                | {key: getattr(own, key) for key in own.model_fields_set}
-                | {"labels": self.labels | own.labels}
-            )
+        merged = (
+            shared | {key: getattr(own, key) for key in own.model_fields_set} | {"labels": self.labels | own.labels}
             for own in self.analyses or (Analysis.model_construct(),)
         )
+        return tuple(Analysis.model_construct(None, **keys) for keys in merged)
 
     def conflicts(self) -> list[tuple[str, str]]:
         found = []

@@ -6,31 +6,15 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
 from pydantic import ValidationError
 
 from reportgen.config.fields import Settings
 from reportgen.config.job import BUILT_IN_TEMPLATES, Config, Job
+from reportgen.config.text import read_text
 from reportgen.config.yaml_text import Location, YamlText
 from reportgen.errors import ConfigError, suggestion
 
-MOST_CONFIG_BYTES = 1_000_000
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 Fault = tuple[Location, str]
-
-
-def read_text(path: Path, most_bytes: int = MOST_CONFIG_BYTES) -> str:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(most_bytes + 1)
-    except OSError as error:
-        raise ConfigError(f"{path}: cannot be read: {error.strerror}.") from None
-    if len(raw) > most_bytes:
-        raise ConfigError(f"{path}: larger than the limit of {most_bytes:,} bytes.")
-    decoded = from_bytes(raw, cp_isolation=ENCODINGS, threshold=100).best()
-    if decoded is None:
-        raise ConfigError(f"{path}: this is not text; save it as UTF-8.")
-    return str(decoded).lstrip("\ufeff")
 
 
 def load_job(

@@ -14,14 +14,13 @@ from reportgen.config.job import Job
 from reportgen.config.periods import resolve_relative
 from reportgen.data.cells import RawColumn, RawTable, piece_of
 from reportgen.data.header import place_columns
-from reportgen.data.table import Needs
+from reportgen.data.table import QUERY, Needs
 from reportgen.errors import ConfigError, DataError
 
 if TYPE_CHECKING:
     from sqlalchemy import URL, Connection
 
 BATCH_ROWS = 50_000
-SOURCE = "SQL query"
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _QUOTED_OR_COMMENT = re.compile(r"'(?:[^']|'')*'|\"[^\"]*\"|--[^\n]*|/\*.*?\*/", re.S)
 
@@ -46,7 +45,7 @@ def read_query(options: Source, needs: Needs, job: Job) -> RawTable:
     try:
         with _read_only(url, job) as connection:
             result = connection.execution_options(yield_per=BATCH_ROWS).execute(sqlalchemy.text(options.sql), params)
-            places = place_columns(list(result.keys()), needs, SOURCE)
+            places = place_columns(list(result.keys()), needs, QUERY)
             columns = {name: RawColumn() for name in places}
             for rows in result.partitions():
                 for name, place in places.items():
@@ -58,11 +57,9 @@ def read_query(options: Source, needs: Needs, job: Job) -> RawTable:
         ) from None
     except (sqlalchemy.exc.SQLAlchemyError, ValueError, TypeError) as error:
         cause = " ".join(str(getattr(error, "orig", None) or error).split("\n")[:2])
-        raise DataError(
-            f"{SOURCE} failed: {_scrubbed(cause, url)}. Check data.sql, data.url and data.params."
-        ) from None
+        raise DataError(f"{QUERY} failed: {_scrubbed(cause, url)}. Check data.sql, data.url and data.params.") from None
     length = max(map(len, columns.values()))
-    return RawTable(SOURCE, columns, np.arange(1, length + 1, dtype=np.int32), has_nulls=True)
+    return RawTable(QUERY, columns, np.arange(1, length + 1, dtype=np.int32), has_nulls=True)
 
 
 def _expanded(url: str) -> str:

@@ -98,8 +98,8 @@ class GridReader:
         """A marked note on a line of its own, or a rule of dashes."""
         if not words or len(words) < len(row):
             return False
-        if words[0].startswith("---"):
-            return not "".join(words).strip("-+=| ")
+        if any(word.startswith(("---", "===")) for word in words) and not "".join(words).strip("-+=|: "):
+            return True
         return len(self.header) > 1 and bool(_NOTE_MARK.match(words[0])) and not any(words[1:]) and words[0] != "#N/A"
 
     def _end_of_table(self, rows: Sequence[Row], first: int) -> int:

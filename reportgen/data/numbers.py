@@ -19,7 +19,8 @@ _DRESSED = re.compile(
 # Groups of three, or India's groups of two before a last three.
 _DIGITS = {
     mark: re.compile(
-        rf"(?:\d*|[1-9]\d{{0,2}}(?:([{other}'’ ])\d{{3}})(?:\1\d{{3}})*|[1-9]\d?(?:[{other}]\d\d)+[{other}]\d{{3}})(?:[{mark}]\d*)?"
+        rf"(?:\d*|[1-9]\d{{0,2}}(?:([{other}'’ ])\d{{3}})(?:\1\d{{3}})*"
+        rf"|[1-9]\d?(?:[{other}]\d\d)+[{other}]\d{{3}})(?:[{mark}]\d*)?"
     )
     for mark, other in ((".", ","), (",", "."))
 }

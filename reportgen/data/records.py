@@ -10,7 +10,7 @@ import numpy as np
 
 from reportgen.data.cells import Cell, Coded, Piece, RawColumn, RawTable, piece_of
 from reportgen.data.header import place_columns
-from reportgen.data.table import Needs
+from reportgen.data.table import FRAME, Needs
 from reportgen.errors import DataError
 
 if TYPE_CHECKING:
@@ -83,8 +83,8 @@ def read_frame(frame: "pd.DataFrame", needs: Needs) -> RawTable:
         try:
             codes, distinct = pd.factorize(series)
         except TypeError:
-            raise DataError(f"data frame, column '{series.name}': its cells must be numbers, dates or text.") from None
+            raise DataError(f"{FRAME}, column '{series.name}': its cells must be numbers, dates or text.") from None
         cells = [str(cell) if isinstance(cell, bool | np.bool_) else cell for cell in distinct.tolist()]
         return [Coded([*cells, None], codes)]
 
-    return gather([*frame.columns, *indexes], pieces, needs, "data frame")
+    return gather([*frame.columns, *indexes], pieces, needs, FRAME)

@@ -14,6 +14,7 @@ Rows = slice | Integers
 Reason = Literal["blank", "units", "header", "note", "totals", "filtered", "excluded", "missing", "zero_weight"]
 EPOCH = datetime(1970, 1, 1)
 ROWS_LISTED = 1000
+INLINE, QUERY, FRAME = "inline data", "SQL query", "data frame"  # the sources that are not files
 
 
 def to_days(moment: date) -> float:

@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import IO
 
 import numpy as np
-from charset_normalizer import from_bytes
 
 from reportgen.config.analysis import Source
-from reportgen.config.load import ENCODINGS
+from reportgen.config.text import decoded
 from reportgen.data.cells import Piece, RawTable, Row
 from reportgen.data.dialect import SPACES, Layout, find_layout, split
 from reportgen.data.grid import GridReader
@@ -38,8 +37,8 @@ def open_text(path: Path, options: Source, source: str) -> tuple[IO[str], str]:
     if len(sample) == ENCODING_SAMPLE:  # end the sample on a whole character
         end = max(sample.rfind(b"\n"), sample.rfind(b"\r"), 0)
         sample = sample[: end + end % 2]
-    detected = from_bytes(sample, cp_isolation=ENCODINGS, threshold=100).best()
-    encoding = options.encoding or (detected and detected.encoding)
+    detected = decoded(sample)
+    encoding = options.encoding or (detected.encoding if detected is not None else None)
     if not encoding:
         raise DataError(f"{source}: this is not text in a usual encoding. Set data.encoding, or save it as UTF-8.")
     return opener(path, "rt", encoding=encoding, errors="replace"), encoding

@@ -5,8 +5,16 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from reportgen.config.analysis import Source
 from reportgen.data.cells import Cell, RawTable, Row
@@ -17,14 +25,20 @@ from reportgen.errors import DataError, quoted, suggestion
 
 MOST_UNPACKED_BYTES = 1 << 30
 MOST_CELLS = 100_000_000
-Sheet = tuple[CalamineSheet, int]  # with the place of its header
+Corner = tuple[int, int]
+
+
+class _Sheet(NamedTuple):
+    cells: CalamineSheet
+    merges: list[tuple[Corner, Corner]]
+    header: int = 0
 
 
 def read_workbook(path: Path, needs: Needs, options: Source, source: str) -> RawTable:
     with _opened(path, source) as workbook:
-        sheet, header = _choose(workbook, needs, options, source)
+        sheet, merges, header = _choose(workbook, needs, options, source)
         rows: list[list[Cell]] = sheet.to_python(skip_empty_area=False)  # type: ignore[assignment]
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in merges:
         # A label merged down a column belongs to each of its rows.
         if header < top < len(rows) and left < len(rows[top]):
             for row in rows[top + 1 : bottom + 1]:
@@ -38,13 +52,13 @@ def read_workbook(path: Path, needs: Needs, options: Source, source: str) -> Raw
 def workbook_header(path: Path, options: Source, source: str) -> tuple[Row, str | None]:
     """The header of the largest sheet, and that sheet's name if there is a choice."""
     with _opened(path, source) as workbook:
-        sheet, header = _choose(workbook, Needs(), options, source)
+        sheet, _, header = _choose(workbook, Needs(), options, source)
         return _top(sheet, options)[header], sheet.name if len(workbook.sheet_names) > 1 else None
 
 
 def first_sheet(path: Path) -> list[list[str]]:
     with _opened(path, path.name) as workbook:
-        return [list(map(text_of, row)) for row in workbook.get_sheet_by_index(0).to_python()]
+        return [list(map(text_of, row)) for row in _sheet(workbook, workbook.sheet_names[0]).cells.to_python()]
 
 
 @contextmanager
@@ -52,7 +66,7 @@ def _opened(path: Path, source: str) -> Iterator[CalamineWorkbook]:
     try:
         if zipfile.is_zipfile(path):
             _check_size(path, source)
-        with CalamineWorkbook.from_path(path) as workbook:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             yield workbook
     except (CalamineError, zipfile.BadZipFile) as error:
         raise DataError(
@@ -79,11 +93,19 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
+def _sheet(workbook: CalamineWorkbook, name: str) -> _Sheet:
+    try:
+        cells = workbook.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # in OpenDocument
+        return _Sheet(workbook.get_sheet_by_name(name, load_merged_cells=False), [])
+    return _Sheet(cells, cells.merged_cell_ranges)
+
+
 def _top(sheet: CalamineSheet, options: Source) -> list[Row]:
     return list(sheet.to_python(skip_empty_area=False, nrows=max(ROWS_SEARCHED, options.header_row or 0)))
 
 
-def _choose(workbook: CalamineWorkbook, needs: Needs, options: Source, source: str) -> Sheet:
+def _choose(workbook: CalamineWorkbook, needs: Needs, options: Source, source: str) -> _Sheet:
     known = [entry for entry in workbook.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
     names = [entry.name for entry in known if entry.visible == SheetVisibleEnum.Visible]
     if options.sheet is not None:
@@ -92,7 +114,7 @@ def _choose(workbook: CalamineWorkbook, needs: Needs, options: Source, source: s
             advice = f"{suggestion(options.sheet, workbook.sheet_names)} It has {quoted(workbook.sheet_names)}."
             raise DataError(f"{source}: no sheet is named '{options.sheet}'.{advice}")
     holders, others = [], []
-    for sheet in map(workbook.get_sheet_by_name, names):
+    for sheet, merges, _ in (_sheet(workbook, name) for name in names):
         top = _top(sheet, options)
         if len(top) < (options.header_row or 1):
             continue
@@ -100,10 +122,10 @@ def _choose(workbook: CalamineWorkbook, needs: Needs, options: Source, source: s
         header = likely_header(top, needs) if found is None else found
         matches = names_in(top[header], needs)
         if needs.required and matches == len(needs.required):
-            holders.append((sheet, header))
-        others.append(((matches, sheet.height * sheet.width), (sheet, header)))
+            holders.append(sheet.name)
+        others.append(((matches, sheet.height * sheet.width), _Sheet(sheet, merges, header)))
     if len(holders) > 1:
-        sheets = quoted(sheet.name for sheet, _ in holders)
+        sheets = quoted(holders)
         raise DataError(f"{source}: sheets {sheets} each hold the columns. Set data.sheet to one of them.")
     if not others:
         raise DataError(

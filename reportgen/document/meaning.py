@@ -49,9 +49,10 @@ class Meaning:
             )
         statement = self.statement(coefficient, with_interval=with_interval)
         if partners := self._partners(factor.column):
-            return words.say(
-                "Where {conditions}, {statement}.", conditions=self._at_zero(partners), statement=statement
-            )
+            values = {"conditions": self._at_zero(partners), "statement": statement}
+            if len(self.design.columns) > len(partners) + 1:
+                return words.say("Where {conditions}, and with the other predictors held fixed, {statement}.", **values)
+            return words.say("Where {conditions}, {statement}.", **values)
         if len(self.design.columns) > 1:
             return words.say("With the other predictors held fixed, {statement}.", statement=statement)
         return words.say("By this fit, {statement}.", statement=statement)

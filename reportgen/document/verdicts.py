@@ -64,7 +64,7 @@ def _rows(scene: Scene, verdict: Verdict) -> str:
 
 def _curvature(scene: Scene, verdict: Verdict) -> Judgement:
     say = scene.words.say
-    statement = say("No bend shows in the residuals.")
+    statement = say("No marked bend shows in the residuals.")
     if verdict.is_raised and verdict.columns:
         statement = say(
             "The residuals bend with {name}, so the model misses some of the shape.",
@@ -83,7 +83,7 @@ def _variance(scene: Scene, verdict: Verdict) -> Judgement:
     statement = (
         say("The residuals spread more widely in some parts of the data than in others.")
         if verdict.is_raised
-        else say("No clear change shows in the spread of the residuals.")
+        else say("No marked change shows in the spread of the residuals.")
     )
     advice = say(
         "The classical intervals may mislead. Try robust standard errors, weights, or a logarithm of the response."

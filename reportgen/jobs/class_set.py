@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.config.job import MOST_STUDENTS, Job
-from reportgen.config.load import read_text
+from reportgen.config.text import read_text
 from reportgen.data.table import Labels, Table
 from reportgen.errors import DataError, ModelError, quoted
 from reportgen.jobs.folder import mark_of

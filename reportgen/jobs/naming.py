@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reportgen.config.job import BUILT_IN_TEMPLATES, Job
-from reportgen.config.load import read_text
+from reportgen.config.text import read_text
 from reportgen.errors import ConfigError
 
 LONGEST_NAME = 60

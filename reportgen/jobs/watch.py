@@ -19,10 +19,12 @@ def _state(path: Path) -> tuple[int, int, int] | None:
 def watch(paths: set[Path], build: Callable[[], set[Path]]) -> NoReturn:
     """`build` returns the files that it read."""
     while True:
-        seen = {path: _state(path) for path in paths}
+        seen, started = {path: _state(path) for path in paths}, time.time_ns()
         paths = paths | build()
-        # A file saved during the build differs from what was seen before it.
-        seen = {path: _state(path) for path in paths} | seen
+        # A file that the build has only just come to know of may have been saved while it ran.
+        for path in paths - seen.keys():
+            state = _state(path)
+            seen[path] = None if state and started <= state[0] <= time.time_ns() else state
         while (now := {path: _state(path) for path in paths}) == seen:
             time.sleep(INTERVAL)
         while now != seen:  # wait until the editor has finished writing

@@ -31,7 +31,7 @@ def _element(node: Node, is_spaced: bool = False) -> str:
         case Symbol(_, text) if is_spaced:
             return f'<mo form="infix">{escape(text)}</mo>'
         case Symbol(_, text):
-            return f'<mo stretchy="false" lspace="0" rspace="{"0.3em" if text in ":," else 0}">{escape(text)}</mo>'
+            return f'<mo stretchy="false" lspace="0" rspace="{"0.3em" if text in ":,;" else 0}">{escape(text)}</mo>'
         case Ratio(top, bottom):
             return f"<mfrac>{_row(top)}{_row(bottom)}</mfrac>"
         case Root(body):

@@ -13,7 +13,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from reportgen.about import TEMPLATES
 from reportgen.config.job import Job
-from reportgen.config.load import read_text
+from reportgen.config.text import read_text
 from reportgen.errors import ConfigError, ReportgenError
 
 MOST_FILE_BYTES = 10_000_000

@@ -70,7 +70,7 @@ def typeset(nodes: Nodes, continues: bool = False) -> Box:
 
 def _wants_gap(node: Node, following: Node) -> bool:
     if isinstance(node, Symbol) and node.kind == "operator":
-        return node.text in "∑:," or (
+        return node.text in "∑:,;" or (
             node.text == "*" and not (isinstance(following, Symbol) and following.kind == "operator")
         )
     return isinstance(following, Symbol) and (

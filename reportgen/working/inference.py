@@ -46,7 +46,7 @@ def std_error(q: Quantities, place: int) -> Step:
         inside = variance(q) * (Constant(1) / q.size + q.mean(1) ** 2 / q.centred(1, 1))
     else:
         inside = variance(q) / (q.centred(1, 1) if q.design.intercept else q.sum(1, 1))
-    error = q.once(("std_error", place), rf"\text{{se}}({q.symbol(place)})", known(found.std_error))
+    error = q.once(("std_error", place), f"{q.se}({q.symbol(place)})", known(found.std_error))
     return Step(f"{q.step_id(place)}_std_error", error, sqrt(inside))
 
 

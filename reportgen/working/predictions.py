@@ -111,7 +111,7 @@ class WorkedPrediction:
             ("pred", of_new, found.new_variance, found.new_interval),
         )
         for subscript, (kind, line, value, ends) in zip(subscripts, kinds, strict=True):
-            error = q.number(rf"\text{{se}}_{upright(subscript)}", reals.sqrt(known(value)))
+            error = q.number(f"{q.se}_{upright(subscript)}", reals.sqrt(known(value)))
             step = Step(f"{self.name}_{kind}_std_error", error, sqrt(line))
             both.append([step, *inference.limits(q, f"{self.name}_{kind}", self.exact, error, ends, labels)])
         return first + both[0], both[1]

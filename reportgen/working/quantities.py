@@ -34,6 +34,7 @@ class Quantities:
             self.number(f"{upright(subscripts[0])}_{upright(subscript)}", value)
             for subscript, value in zip(subscripts[1:], (fit.ss_total, fit.ss_regression, fit.ss_residual), strict=True)
         )
+        self.se = upright(words.plain("se"))
         self.r_squared = self.number("R^2", fit.r_squared)
 
     def number(self, symbol: str, value: Fraction, spread: Fraction | None = None) -> Quantity:

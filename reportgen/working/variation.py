@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from reportgen.fitting import reals
 from reportgen.fitting.least_squares import Y
+from reportgen.wording.maths import upright
 from reportgen.working.expression import Constant, Expression, Quantity, sqrt
 from reportgen.working.quantities import Quantities
 from reportgen.working.step import Step
@@ -66,11 +67,11 @@ def slope_from_r(q: Quantities) -> list[Step]:
     return [*steps, Step("slope_from_r", q.estimate(1), r(q) * (steps[1].target / steps[0].target), restates=True)]
 
 
-def adjusted_r_squared(q: Quantities) -> Step:
+def adjusted_r_squared(q: Quantities, subscript: str) -> Step:
     assert q.fit.adjusted_r_squared is not None
     total_df = q.n - 1 if q.design.intercept else q.n
     line = Constant(1) - (Constant(1) - q.r_squared) * (total_df / (q.n - q.fit.p))
-    return Step("adj_r_squared", q.once("adjusted", r"R^2_\text{adj}", q.fit.adjusted_r_squared), line)
+    return Step("adj_r_squared", q.once("adjusted", f"R^2_{upright(subscript)}", q.fit.adjusted_r_squared), line)
 
 
 def mean_at(q: Quantities, x: str, total: Fraction, size: Fraction) -> Step:

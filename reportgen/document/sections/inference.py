@@ -46,7 +46,7 @@ def write(scene: Scene) -> Drafts:
     yield from anova(scene)
     yield from _term_tests(scene)
     yield scene.lead_in(words.say("Adjusted $R^2$ allows for the number of coefficients:"))
-    yield scene.work(variation.adjusted_r_squared(q))
+    yield scene.work(variation.adjusted_r_squared(q, words.plain("adj")))
     aic, bic = (
         scene.number(reals.typed(value or 0)) for value in (scene.result.inference.aic, scene.result.inference.bic)
     )

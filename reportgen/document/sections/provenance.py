@@ -1,6 +1,7 @@
 """Where the numbers came from."""
 
 from reportgen.about import VERSION
+from reportgen.data.table import FRAME, INLINE, QUERY
 from reportgen.document.accounting import rows_used
 from reportgen.document.blocks import Paragraph
 from reportgen.document.scene import Drafts, Scene
@@ -9,7 +10,8 @@ from reportgen.wording.text import joined
 
 def write(scene: Scene) -> Drafts:
     words, table = scene.words, scene.result.table
-    source = words.say("Data: {source}.", source=table.source)
+    unnamed = {INLINE: words.plain("inline data"), QUERY: words.plain("SQL query"), FRAME: words.plain("data frame")}
+    source = words.say("Data: {source}.", source=unnamed.get(table.source, table.source))
     digest = words.say("SHA-256: {digest}.", digest=table.digest) if table.digest else None
     settings = "; ".join(f"{key}: {_written(value)}" for key, value in settings_of(scene).items())
     yield Paragraph(

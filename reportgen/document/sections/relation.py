@@ -64,9 +64,9 @@ def _strength(scene: Scene) -> Text:
         return say("It has no linear trend at all ($r = 0$).")
     values = {"x": scene.x_name, "y": scene.y_name}
     direction = (
-        say("Its direction is positive: {y} tends to rise with {x}.", **values)
+        say("In this data its direction is positive: {y} tends to rise with {x}.", **values)
         if fit.r > 0
-        else say("Its direction is negative: {y} tends to fall as {x} rises.", **values)
+        else say("In this data its direction is negative: {y} tends to fall as {x} rises.", **values)
     )
     r = scene.words.relation("r", scene.shown(fit.r))
     if fit.is_exact:

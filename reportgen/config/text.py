@@ -1,0 +1,29 @@
+"""Bytes to text, for configs, templates, rosters and tables alike."""
+
+from pathlib import Path
+
+from charset_normalizer import CharsetMatch, from_bytes
+
+from reportgen.errors import ConfigError
+
+MOST_CONFIG_BYTES = 1_000_000
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def decoded(raw: bytes) -> CharsetMatch | None:
+    # The library ranks by how much like prose the result is, which says little about a table of numbers.
+    matches = from_bytes(raw, cp_isolation=ENCODINGS, threshold=100)
+    return min(matches, key=lambda match: match.encoding == "cp1252", default=None)
+
+
+def read_text(path: Path, most_bytes: int = MOST_CONFIG_BYTES) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(most_bytes + 1)
+    except OSError as error:
+        raise ConfigError(f"{path}: cannot be read: {error.strerror}.") from None
+    if len(raw) > most_bytes:
+        raise ConfigError(f"{path}: larger than the limit of {most_bytes:,} bytes.")
+    if (text := decoded(raw)) is None:
+        raise ConfigError(f"{path}: this is not text; save it as UTF-8.")
+    return str(text).lstrip("\ufeff")

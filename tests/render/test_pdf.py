@@ -1,0 +1,99 @@
+import os
+import re
+
+import numpy as np
+import pandas as pd
+import pdfplumber
+import pikepdf
+import pytest
+
+import reportgen
+from tests.support import FIVE, LINE, RIVER, build, pdf_text, run, sample_frame, snapshot, strays, write_config
+
+INLINE = {"data": {"columns": FIVE}, **LINE}
+
+
+def test_a_pdf_is_tagged_and_bookmarked(tmp_path):
+    made = build(tmp_path, {**RIVER, "language": "fr", "title": "Rivière", "sections": ["data", "fit"]}, "pdf")
+    with pikepdf.open(made.paths[0]) as pdf, pdf.open_outline() as outline:
+        tags = [
+            item for item in pdf.objects if isinstance(item, pikepdf.Dictionary) and item.get("/Type") == "/StructElem"
+        ]
+        assert (pdf.Root.Lang, pdf.docinfo.Title, pdf.Root.MarkInfo.Marked) == ("fr", "Rivière", True)
+        assert [str(tag.Alt)[:15] for tag in tags if tag.S == "/Figure"] == ["Nuage de points", "La droite ajust"]
+        assert any(tag.S == "/TH" for tag in tags)
+        assert len(outline.root[0].children) == 2
+    assert "Page 1 sur" in pdf_text(made.paths[0])
+
+
+def test_charts_are_drawn_and_not_left_as_stand_ins(tmp_path):
+    with pdfplumber.open(build(tmp_path, {**INLINE, "sections": "summary"}, "pdf").paths[0]) as pdf:
+        assert not pdf.pages[0].images
+        assert len(pdf.pages[0].curves) > 10
+
+
+def test_a_header_repeats_and_totals_come_once(tmp_path):
+    text = pdf_text(build(tmp_path, {**LINE, "sections": "fit"}, "pdf", sample_frame(0, 80)).paths[0])
+    assert (text.count("𝑖 𝑥 𝑦 𝑥𝑦"), text.count("Total ")) == (2, 1)
+
+
+@pytest.mark.parametrize("template", ["report", "slides", "worksheet"])
+def test_awkward_names_stay_text_and_stay_on_the_page(tmp_path, template):
+    x, y = "_Cost ($) vs $x^2 \\frac{a} " + "W" * 70, "<b>R&D</b> {{ 7*7 }} </style>"
+    frame = pd.DataFrame(
+        {x: np.array(FIVE["x"]) * 1.23456789e-7, y: np.array(FIVE["y"]) * 9.87654321e14, "id": ["long name " * 9] * 5}
+    )
+    config = {
+        "response": y,
+        "predictors": x,
+        "id": "id",
+        "template": template,
+        "title": "T" * 90,
+        "theme": {"footer": '"; } ' * 40},
+    }
+    made = build(tmp_path, config, "html,pdf", frame)
+    for path in made.paths:
+        if path.suffix == ".pdf":
+            assert "<b>R&D</b> {{ 7*7 }}" in pdf_text(path)
+            assert not strays(path, 38 if template == "slides" else 66)
+        else:
+            assert "<b>R&D" not in path.read_text()
+
+
+@pytest.mark.parametrize("keys", [{"title": "a \U0010fffd"}, {"labels": {"x": "\U0010fffd"}}])
+def test_a_character_that_no_font_has_is_named(tmp_path, keys):
+    with pytest.raises(reportgen.OutputError, match=r"U\+10FFFD"):
+        build(tmp_path, {**INLINE, "sections": "summary", **keys}, "pdf,json")
+    assert not snapshot(tmp_path)
+
+
+def test_other_scripts_fall_back_to_another_font(tmp_path):
+    assert "Ծախս" in pdf_text(
+        build(tmp_path, {**INLINE, "sections": "summary", "labels": {"x": "Ծախս"}}, "pdf").paths[0]
+    )
+
+
+def test_an_intro_cannot_load_or_run_anything(tmp_path):
+    intro = "*yes* <script>x()</script> ![a](picture.png) [b](javascript:x())"
+    page = build(tmp_path, {**INLINE, "intro": intro}, "html").paths[0].read_text()
+    assert "<em>yes</em>" in page
+    assert not re.search(r"<script|<img|href=\"javascript", page)
+
+
+def test_large_data_gives_a_small_pdf_that_keeps_its_unusual_row(tmp_path):
+    frame = sample_frame(0, 30_000).drop(columns="day")
+    frame.loc[12_345, "y"] = 900
+    path = build(tmp_path, {"response": "y", "predictors": ["x", "v1", "g"]}, "pdf", frame).paths[0]
+    assert path.stat().st_size < 1_000_000
+    assert "observation 12346" in pdf_text(path)
+
+
+def test_without_pango_the_other_formats_are_written(tmp_path):
+    (tmp_path / "fake").mkdir()
+    (tmp_path / "fake/weasyprint.py").write_text("raise OSError('cannot load library libpango')")
+    write_config(tmp_path, name="out", **INLINE)
+    done = run(tmp_path, "build", "config.yaml", env=os.environ | {"PYTHONPATH": str(tmp_path / "fake")})
+    assert (done.returncode, sorted(snapshot(tmp_path / "output"))) == (1, ["out.html", "out.json"])
+    assert "Install it with" in done.stderr
+    assert run(tmp_path, "build", "config.yaml").returncode == 0
+    assert (tmp_path / "output/out.pdf").exists()

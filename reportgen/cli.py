@@ -167,6 +167,9 @@ def run() -> None:
     """The installed command. It owns its process, so it may tune it in ways that the Python API must not."""
     # Work is shared out by blocks and by documents; BLAS's own threads would only fight over the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault(
+        "PYDANTIC_DISABLE_PLUGINS", "true"
+    )  # looking for them reads every installed package's metadata
     gc.set_threshold(200_000, 5, 5)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]

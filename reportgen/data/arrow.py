@@ -9,10 +9,11 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from reportgen.data.cells import Coded, Piece
-from reportgen.data.table import Floats
+from reportgen.data.cells import Coded, Days, Piece
+from reportgen.data.table import Floats, microseconds_to_days
 from reportgen.errors import DataError
 
+NUMBER, MOMENT = pa.float64(), pa.timestamp("us")
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 
 
@@ -32,6 +33,8 @@ def _piece(column: pa.ChunkedArray | pa.Array) -> Piece:
         array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
     if pa.types.is_float64(array.type):
         return _floats(array)
+    if pa.types.is_timestamp(array.type):
+        return Days(microseconds_to_days(_floats(array.cast(pa.int64()).cast(pa.float64(), safe=False))))
     return Coded(array.dictionary.to_pylist(), np.asarray(np.from_dlpack(array.indices), dtype=np.int32))
 
 
@@ -40,7 +43,7 @@ class BlockParser:
     delimiter: str
     width: int
     places: dict[str, int]
-    numeric: set[str]
+    plain: dict[str, pa.DataType]  # the columns that Arrow may convert itself
     mark: str
     nulls: set[str]
 
@@ -51,9 +54,9 @@ class BlockParser:
         trailing = first.count(self.delimiter) == self.width and first.endswith(self.delimiter) and '"' not in first
         if trailing and text.count(self.delimiter + "\n") != text.count("\n"):
             return None
-        for numeric in (self.numeric, set[str]()):
+        for plain in (self.plain, {}):
             try:
-                table = self._read(data, numeric, self.width + trailing)
+                table = self._read(data, plain, self.width + trailing)
             except pa.ArrowInvalid:
                 continue
             if '"' in text and table.num_rows != text.count("\n"):
@@ -69,8 +72,8 @@ class BlockParser:
     def close(self) -> None:
         pa.default_memory_pool().release_unused()
 
-    def _read(self, data: bytes, numeric: set[str], width: int) -> pa.Table:
-        types = {str(place): pa.float64() if name in numeric else _TEXT for name, place in self.places.items()}
+    def _read(self, data: bytes, plain: dict[str, pa.DataType], width: int) -> pa.Table:
+        types = {str(place): plain.get(name, _TEXT) for name, place in self.places.items()}
         return csv.read_csv(
             pa.BufferReader(data),
             csv.ReadOptions(
@@ -110,6 +113,8 @@ def parquet_pieces(path: Path, name: str, as_text: bool, source: str) -> Iterato
                 is_number = pa.types.is_integer(array.type) or pa.types.is_floating(array.type)
                 if is_number and not as_text:
                     yield _piece(array.cast(pa.float64(), safe=False))
+                elif (pa.types.is_timestamp(array.type) or pa.types.is_date(array.type)) and not as_text:
+                    yield _piece(array.cast(MOMENT, safe=False))
                 else:
                     yield _piece(array.dictionary_encode(null_encoding="encode"))
     except pa.ArrowException as error:

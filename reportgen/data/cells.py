@@ -19,7 +19,18 @@ class Coded:
     codes: Integers
 
 
-Piece = Floats | Coded
+@dataclass(frozen=True)
+class Days:
+    """A run of dates that the source has already read."""
+
+    values: Floats
+
+
+Piece = Floats | Days | Coded
+
+
+def length_of(piece: Piece) -> int:
+    return len(piece.codes if isinstance(piece, Coded) else piece.values if isinstance(piece, Days) else piece)
 
 
 def piece_of(cells: Sequence[Cell], as_text: bool) -> Piece:
@@ -32,12 +43,13 @@ def piece_of(cells: Sequence[Cell], as_text: bool) -> Piece:
 
 
 class RawColumn:
-    """Cells that are already numbers sit in `values`; the rest wait there as NaN, with a code."""
+    """Cells that are already numbers or dates sit in `values`; the rest wait there as NaN, with a code."""
 
     def __init__(self) -> None:
         self._values = np.empty(0)
         self._length = 0
         self._coded: list[tuple[int, Integers]] = []
+        self.has_dates = False
         self.distinct: dict[Cell, int] = {}
 
     def __len__(self) -> int:
@@ -54,6 +66,8 @@ class RawColumn:
             known = [self.distinct.setdefault(cell, len(self.distinct)) for cell in piece.distinct]
             self._coded.append((len(self), np.array(known, dtype=np.int32)[piece.codes]))
             piece = np.full(len(piece.codes), np.nan)
+        elif isinstance(piece, Days):
+            piece, self.has_dates = piece.values, True
         end = self._length + len(piece)
         if end > len(self._values):
             self.reserve(max(end, 2 * self._length))

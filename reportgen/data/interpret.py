@@ -108,12 +108,19 @@ class _Interpreter:
                 dates[code] = readings
             else:
                 words.append(code)
-        has_numbers = bool(known or numbers) or self._has_ready_numbers(cells)
-        if words and not (has_numbers or dates or cells.name in self.needs.numbers):
+        has_dates, needs_numbers = bool(dates) or cells.column.has_dates, cells.name in self.needs.numbers
+        has_numbers = bool(known or numbers) or (not cells.column.has_dates and self._has_ready_numbers(cells))
+        if words and not (has_numbers or has_dates or needs_numbers):
             return self._labels(cells, in_model=True)
-        if words or (dates and (has_numbers or cells.name in self.needs.numbers)):
-            raise self._stray(cells, (words or list(dates))[0], bool(dates) and not has_numbers and bool(words))
-        if dates:
+        if words:
+            raise self._stray(cells, words[0], has_dates and not has_numbers)
+        if has_dates and needs_numbers and not has_numbers:
+            raise DataError(
+                f"{self.raw.source}: '{cells.name}' holds dates, but a response or a weight must be a number."
+            )
+        if has_dates and has_numbers:
+            raise self._stray(cells, next(iter(dates or numbers or known)), not dates)
+        if has_dates:
             return Numbers(self._filled(cells, self._days(cells, dates)), is_date=True)
         unit = self._unit(cells, numbers, bool(known)) or self.raw.units.get(cells.name) or None
         return Numbers(self._filled(cells, known | self._values(cells, numbers)), unit=unit)

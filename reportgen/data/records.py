@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reportgen.data.cells import Cell, Coded, Piece, RawColumn, RawTable, piece_of
+from reportgen.data.cells import Cell, Coded, Days, Piece, RawColumn, RawTable, piece_of
 from reportgen.data.header import place_columns
-from reportgen.data.table import FRAME, Needs
+from reportgen.data.table import FRAME, Needs, microseconds_to_days
 from reportgen.errors import DataError
 
 if TYPE_CHECKING:
@@ -80,6 +80,9 @@ def read_frame(frame: "pd.DataFrame", needs: Needs) -> RawTable:
             series = pd.Series(series.to_numpy(dtype=np.float32, na_value=np.nan).astype(str).astype(np.float64))
         if series.dtype.kind in "iuf" and not as_text:
             return [series.to_numpy(dtype=np.float64, na_value=np.nan)]
+        if series.dtype.kind == "M" and not as_text:
+            microseconds = series.to_numpy(dtype="datetime64[us]")
+            return [Days(microseconds_to_days(np.where(series.isna(), np.nan, microseconds.view(np.int64))))]
         try:
             codes, distinct = pd.factorize(series)
         except TypeError:

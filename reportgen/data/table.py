@@ -24,6 +24,10 @@ def to_days(moment: date) -> float:
     return (moment.replace(tzinfo=None) - EPOCH - offset) / timedelta(days=1)
 
 
+def microseconds_to_days(microseconds: Floats) -> Floats:
+    return microseconds / 86_400e6
+
+
 def from_days(days: float) -> datetime:
     return EPOCH + timedelta(seconds=round(days * 86400))
 

@@ -8,13 +8,13 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 import numpy as np
 
 from reportgen.config.analysis import Source
 from reportgen.config.text import decoded
-from reportgen.data.cells import Piece, RawTable, Row
+from reportgen.data.cells import Piece, RawTable, Row, length_of
 from reportgen.data.dialect import SPACES, Layout, find_layout, split
 from reportgen.data.grid import GridReader
 from reportgen.data.header import is_number
@@ -22,6 +22,9 @@ from reportgen.data.interpret import declared_mark, marks_shown
 from reportgen.data.numbers import is_missing
 from reportgen.data.table import Needs
 from reportgen.errors import DataError
+
+if TYPE_CHECKING:
+    from reportgen.data.arrow import BlockParser
 
 EDGE = 1 << 15  # characters read row by row at each end, where titles, notes and totals live
 BLOCK = 1 << 21
@@ -151,24 +154,7 @@ class _TextReader:
                 raise DataError(f"{where}: a quote opens here and runs over the rows below. Close it or remove it.")
 
     def add_chunks(self, chunks: Iterator[tuple[str, bool]], options: Source) -> None:
-        from reportgen.data.arrow import BlockParser
-
-        grid = self.grid
-        columns = {name: [str(row[place]) for row in grid.sample] for name, place in grid.places.items()}
-        shown = set().union(*map(marks_shown, columns.values()))
-        mark = declared_mark(options) or ("," if shown == {","} else ".")
-        # Only a column whose first rows leave no doubt about its numbers may skip the careful reading.
-        plain = re.compile(rf"\s*[-+]?\d*[{mark}]?\d*(?:[eE][-+]?\d+)?\s*")
-        numeric = {
-            name
-            for name, cells in columns.items()
-            if not grid.needs.is_text(name)
-            and not options.date_format
-            and (declared_mark(options) or shown == {mark} or (not shown and self.delimiter != ";"))
-            and all(plain.fullmatch(cell) or is_missing(cell) for cell in cells)
-        }
-        nulls = {cell for name in numeric for cell in columns[name] if is_missing(cell)}
-        parser = BlockParser(self.delimiter, self.width, grid.places, numeric, mark, nulls)
+        parser = self._block_parser(options)
         workers = min(os.cpu_count() or 1, 8)
         waiting: deque[tuple[str, bool, Future[dict[str, Piece] | None] | None]] = deque()
         with ThreadPoolExecutor(workers) as pool:
@@ -179,12 +165,32 @@ class _TextReader:
                     self._add_block(*waiting.popleft())
         parser.close()
 
+    def _block_parser(self, options: Source) -> "BlockParser":
+        """Only a column whose first rows leave no doubt about how to read it may skip the careful reading."""
+        from reportgen.data.arrow import MOMENT, NUMBER, BlockParser
+
+        grid = self.grid
+        columns = {name: {str(row[place]) for row in grid.sample} for name, place in grid.places.items()}
+        shown = set().union(*map(marks_shown, columns.values()))
+        mark = declared_mark(options) or ("," if shown == {","} else ".")
+        is_mark_sure = declared_mark(options) or shown == {mark} or (not shown and self.delimiter != ";")
+        shapes = [(MOMENT, re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?"))]
+        if is_mark_sure:
+            shapes.append((NUMBER, re.compile(rf"\s*[-+]?\d*[{mark}]?\d*(?:[eE][-+]?\d+)?\s*")))
+        plain, nulls = {}, set()
+        for name, cells in columns.items():
+            missing = set(filter(is_missing, cells))
+            for kind, shape in () if grid.needs.is_text(name) or options.date_format else shapes:
+                if all(map(shape.fullmatch, cells - missing)):
+                    plain[name] = kind
+                    nulls |= missing
+        return BlockParser(self.delimiter, self.width, grid.places, plain, mark, nulls)
+
     def _add_block(self, text: str, is_last: bool, parsed: Future[dict[str, Piece] | None] | None) -> None:
         pieces = parsed.result() if parsed else None
         if pieces is None:
             self.add_split(split(text, self.delimiter, self.grid.source, self.next_row), is_last)
             return
-        piece = next(iter(pieces.values()))
-        count = len(piece if isinstance(piece, np.ndarray) else piece.codes)
+        count = length_of(next(iter(pieces.values())))
         self.grid.add_pieces(pieces, np.arange(self.next_row, self.next_row + count, dtype=np.int32))
         self.next_row += count

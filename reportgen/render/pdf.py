@@ -150,10 +150,7 @@ def load() -> None:
 def warm_up() -> None:
     """Do ahead of time what the first PDF would otherwise wait for."""
     with contextlib.suppress(NoPangoError):
-        write(
-            lay_out(Printable(f'<html lang="en"><p>x <b>x</b><img src="{CHART}0">', "html{font-family:Reportgen}", "")),
-            [],
-        )
+        _fonts()
 
 
 def lay_out(printable: Printable) -> Pages:

@@ -178,6 +178,13 @@ def test_random_tables_in_random_dialects(tmp_path, monkeypatch, seed):
     assert set(table.columns["name"].levels) <= {"Zoë", "a;b,c", "x y"}
 
 
+def test_a_large_file_s_dates_read_like_a_small_one_s(tmp_path):
+    moments = np.datetime64("2024-01-01T00:00") + 90 * np.arange(20_000)
+    rows = [f"{moment},{k}" if k != 9000 else "NA,1" for k, moment in enumerate(moments)]
+    found = read(tmp_path, "\n".join(["x,y", *rows]), sections=["summary"])
+    assert (estimates(found), found["rows_dropped"]) == ([0, 16], 1)
+
+
 def test_a_large_file_keeps_its_row_numbers_and_loses_its_totals(tmp_path):
     rows = [f"a,{k},{2 * k + k % 3}" for k in range(60_000)]
     total = f"Total,{sum(range(60_000))},{sum(2 * k + k % 3 for k in range(60_000))}"

@@ -12,6 +12,7 @@ from reportgen.document.scene import Setting, figure
 from reportgen.document.tables import NO_VALUE, number_column
 from reportgen.document.verdicts import topics
 from reportgen.fitting import reals
+from reportgen.fitting.design import INTERCEPT
 from reportgen.wording.catalogue import Wording
 from reportgen.wording.text import Formula, Words, joined
 
@@ -93,7 +94,7 @@ def _coefficients(
     level = words.percent(reals.typed(confidence))
     labels = {each["term"]: each["label"] for _, values in rows for each in values["coefficients"]}
     blocks: list[Block] = []
-    for term in sorted(labels, key=lambda term: term == "(Intercept)")[:MOST_CHARTED_TERMS]:
+    for term in sorted(labels, key=lambda term: term == INTERCEPT)[:MOST_CHARTED_TERMS]:
         found = [(entry, each) for entry, values in rows for each in values["coefficients"] if each["term"] == term]
         headers = {
             "estimate": words.plain("Estimate"),
@@ -103,11 +104,10 @@ def _coefficients(
         columns = [
             _numbers(header, [each[key] for _, each in found], words, decimals) for key, header in headers.items()
         ]
-        caption = words.say(
-            "{term}: each group's coefficient and its {level} confidence interval.", term=labels[term], level=level
-        )
-        blocks += [Heading(labels[term]), Table(term, caption, (_names(found, words), *columns))]
-        if term != "(Intercept)":
+        caption = words.say("Each group's estimate, with its {level} confidence interval.", level=level)
+        title = labels[term] if term == INTERCEPT else words.plain("The coefficient of {term}", term=labels[term])
+        blocks += [Heading(title), Table(term, caption, (_names(found, words), *columns))]
+        if term != INTERCEPT:
             blocks.append(_chart(setting, labels[term], caption, found))
     return blocks
 

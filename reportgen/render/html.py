@@ -48,8 +48,10 @@ class Setter:
         )
 
     def words(self, words: Words) -> Markup:
-        return Markup("").join(
-            self.maths(parse(part.source)) if isinstance(part, Formula) else part for part in parts_of(words)
+        parts = (self.maths(parse(part.source)) if isinstance(part, Formula) else part for part in parts_of(words))
+        # A browser would break between a formula and the punctuation beside it.
+        return Markup(
+            re.sub(r"\(?<math.*?</math>[).,;:]*", r'<span class="joined">\g<0></span>', Markup("").join(parts))
         )
 
     def display(self, display: Display) -> list[SetLine]:

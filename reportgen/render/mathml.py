@@ -37,7 +37,10 @@ def _element(node: Node, is_spaced: bool = False) -> str:
         case Root(body):
             return f"<msqrt>{_row(body)}</msqrt>"
         case Bracketed(body):
-            return f"<mrow><mo>(</mo>{_row(body)}<mo>)</mo></mrow>"
+            fence = "<mo>" if any(isinstance(part, Ratio) for part in body) else '<mo stretchy="false">'
+            return f"<mrow>{fence}(</mo>{_row(body)}{fence})</mo></mrow>"
+        case Scripted(Scripted(base, below, False), above, True):
+            return f"<msubsup>{_element(base)}{_row(below)}{_row(above)}</msubsup>"
         case Scripted(base, script, is_raised):
             tag = "msup" if is_raised else "msub"
             return f"<{tag}>{_element(base)}{_row(script)}</{tag}>"

@@ -7,7 +7,6 @@ Memory is the peak of a command and its children together, and is read from /pro
 import contextlib
 import json
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -105,10 +104,9 @@ def r_markdown(folder, copies):
 
 def side_by_side(runs, own, theirs):
     pairs = [(own(), theirs()) for _ in range(runs)]
-    (seconds, memory), (peer_seconds, peer_memory) = (
-        map(statistics.median, zip(*side, strict=True)) for side in zip(*pairs, strict=True)
-    )
-    return f"{seconds:.2f} s, {memory:.0f} MB; peer {peer_seconds:.2f} s, {peer_memory:.0f} MB; {peer_seconds / seconds:.2f}x"
+    (seconds, memory), (peer_seconds, peer_memory) = np.median(pairs, axis=0)
+    peer = f"peer {peer_seconds:.2f} s, {peer_memory:.0f} MB"
+    return f"{seconds:.2f} s, {memory:.0f} MB; {peer}; {peer_seconds / seconds:.2f}x"
 
 
 def handout(folder):

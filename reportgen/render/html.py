@@ -50,9 +50,8 @@ class Setter:
     def words(self, words: Words) -> Markup:
         parts = (self.maths(parse(part.source)) if isinstance(part, Formula) else part for part in parts_of(words))
         # A browser would break between a formula and the punctuation beside it.
-        return Markup(
-            re.sub(r"\(?<math.*?</math>[).,;:]*", r'<span class="joined">\g<0></span>', Markup("").join(parts))
-        )
+        html = str(Markup("").join(parts))
+        return Markup(re.sub(r"\(?<math.*?</math>[).,;:]*", r'<span class="joined">\g<0></span>', html))
 
     def display(self, display: Display) -> list[SetLine]:
         return set_display(display, self._page.ems - 2)

@@ -43,6 +43,7 @@ def test_a_page_fits_and_loads_nothing(tmp_path, browser, example):
             assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.evaluate("document.fonts.ready.then(fonts => [...fonts].some(font => font.status == 'loaded'))")
         assert page.evaluate("[...document.querySelectorAll('nav a')].every(link => document.querySelector(link.hash))")
+        assert "<m" not in page.inner_text("body")
         assert not page.query_selector("script, svg:not([aria-label])")
         stacked += page.evaluate(FRACTIONS_STACK)
     page.close()

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from reportgen.about import VERSION
-from reportgen.errors import OutputError, ReportgenError
+from reportgen.errors import OutputError, ReportgenError, explained
 
 PATH = click.Path(path_type=Path)
 _set_option = click.option(
@@ -26,11 +26,14 @@ class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
-        except ReportgenError as error:
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except Exception as error:
             from reportgen.terminal import echo
 
-            echo(f"Error: {error}", is_message=True)
-            context.exit(error.status)
+            known = explained(error)
+            echo(f"Error: {known}", is_message=True)
+            context.exit(known.status)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -93,8 +96,8 @@ def build(
         try:
             with closing(terminal):
                 builds += run.build(loaded)
-        except ReportgenError as error:
-            builds.append(Build(errors=[error]))
+        except Exception as error:  # --watch must outlive any fault
+            builds.append(Build(errors=[explained(error)]))
         for each in builds:
             report(each)
         return builds

@@ -1,5 +1,6 @@
 """Every error that reportgen raises on purpose, each with its exit status."""
 
+import traceback
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -27,6 +28,18 @@ class ModelError(ReportgenError):
 
 class OutputError(ReportgenError):
     """A document cannot be made or written."""
+
+
+def explained(error: Exception) -> ReportgenError:
+    """For the command, which shows no tracebacks. The Python API lets such an error through as it is."""
+    if isinstance(error, ReportgenError):
+        return error
+    if isinstance(error, MemoryError):
+        return ReportgenError("There is not enough memory. Use fewer rows or columns, or a lower --jobs.")
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return ReportgenError(
+        f"This is a fault in reportgen; please report it. {error!r} at {place.filename}, line {place.lineno}."
+    )
 
 
 def missing_glyph(letter: str) -> OutputError:

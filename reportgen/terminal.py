@@ -2,7 +2,7 @@
 
 import re
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import click
@@ -12,7 +12,8 @@ from reportgen.jobs.outcome import Build, Listener
 
 def echo(line: str, *, is_message: bool = False) -> None:
     """Text from a table must not reach the terminal as control codes."""
-    click.echo(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", line), err=is_message)
+    with suppress(BrokenPipeError):  # a reader that has gone, such as head, must not stop a build
+        click.echo(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", line), err=is_message)
 
 
 def report(build: Build) -> None:

@@ -81,6 +81,7 @@ def run(folder, *arguments, **options):
         [*COMMAND, *map(str, arguments)], cwd=folder, capture_output=True, text=True, timeout=120, **options
     )
     assert "Traceback" not in done.stderr, done.stderr
+    assert "a fault in reportgen" not in done.stderr, done.stderr
     return done
 
 
@@ -116,7 +117,7 @@ def sample_frame(seed, n=40):
     frame["g"] = random.permutation(np.resize(["east", "north", "west"], n))
     frame["dose"] = np.resize([1, 2, 4, 8], n)
     frame["w"] = random.uniform(0.5, 4, n).round(2)
-    frame["day"] = pd.Timestamp("2024-01-01") + pd.to_timedelta(random.permutation(n) * 7, unit="D")
+    frame["day"] = pd.Timestamp("2024-01-01") + pd.to_timedelta(random.permutation(n) * 7 % 70_001, unit="D")
     frame["y"] = (25 + 1.5 * frame.x - 0.4 * frame.v1 + 4 * (frame.g == "west") + random.normal(0, 3, n)).round(2)
     return frame
 

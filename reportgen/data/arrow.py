@@ -46,9 +46,12 @@ class BlockParser:
     plain: dict[str, pa.DataType]  # the columns that Arrow may convert itself
     mark: str
     nulls: set[str]
+    has_text: bool  # and so may have rows labelled as totals
 
     def parse(self, text: str) -> dict[str, Piece] | None:
         """The needed columns, or None if the block has rows that must be looked at one by one."""
+        if self.has_text and ("otal" in text or "OTAL" in text):
+            return None
         data = text.encode()
         first = text[: text.find("\n")]
         trailing = first.count(self.delimiter) == self.width and first.endswith(self.delimiter) and '"' not in first

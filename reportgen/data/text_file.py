@@ -184,7 +184,8 @@ class _TextReader:
                 if all(map(shape.fullmatch, cells - missing)):
                     plain[name] = kind
                     nulls |= missing
-        return BlockParser(self.delimiter, self.width, grid.places, plain, mark, nulls)
+        has_text = any(not is_number(cell) for row in grid.sample[:20] for cell in row)
+        return BlockParser(self.delimiter, self.width, grid.places, plain, mark, nulls, has_text)
 
     def _add_block(self, text: str, is_last: bool, parsed: Future[dict[str, Piece] | None] | None) -> None:
         pieces = parsed.result() if parsed else None

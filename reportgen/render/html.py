@@ -17,7 +17,7 @@ from reportgen.errors import ConfigError
 from reportgen.fitting.reals import typed
 from reportgen.render.displays import SetLine, set_display
 from reportgen.render.mathml import mathml
-from reportgen.render.pdf import CHART, Picture, Printable
+from reportgen.render.pdf import CHART, FACES, Picture, Printable
 from reportgen.render.pictures import picture, svg
 from reportgen.render.sandbox import OWN, OwnFiles, blaming_templates, built_in_environment, own_environment
 from reportgen.render.slides import slides
@@ -119,11 +119,10 @@ def style_sheet(kind: str, paper: str, accent: str, language: str, is_print: boo
 
 @cache
 def _font_faces() -> str:
-    faces = (("regular", ""), ("italic", "font-style:italic;"), ("bold", "font-weight:bold;"))
     return "".join(
         f"@font-face{{font-family:Reportgen;{style}src:url(data:font/woff2;base64,"
         f"{base64.b64encode((TEMPLATES / 'fonts' / f'{name}.woff2').read_bytes()).decode()})}}\n"
-        for name, style in faces
+        for name, style in FACES
     )
 
 

@@ -28,7 +28,7 @@ _PANGO = {
 }.get(sys.platform, "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0")
 CHART = "chart:"
 _ONE_AT_A_TIME = threading.Lock()  # the fonts, the fetcher and the log are shared
-_FACES = (("regular", ""), ("italic", "font-style:italic;"), ("bold", "font-weight:bold;"))
+FACES = (("regular", ""), ("italic", "font-style:italic;"), ("bold", "font-weight:bold;"))
 
 
 class NoPangoError(OutputError):
@@ -77,7 +77,7 @@ def _fonts() -> Any:
     fonts = weasyprint.text.fonts.FontConfiguration()
     rules = (
         f'@font-face{{font-family:Reportgen;{style}src:url("{(TEMPLATES / "fonts" / name).as_uri()}.ttf")}}'
-        for name, style in _FACES
+        for name, style in FACES
     )
     weasyprint.CSS(string="".join(rules), font_config=fonts)
     return fonts

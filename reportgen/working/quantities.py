@@ -29,13 +29,18 @@ class Quantities:
         self._known: dict[object, Quantity] = {}
         self.n = self.number("n", Fraction(fit.n))
         self.size = self.sum(ONE, ONE) if design.weights else self.n
-        subscripts = words.plain("SS tot reg res").split()
+        self.matrix_symbols = ("𝐗′𝐖𝐗", "𝐗′𝐖𝐲") if design.weights else ("𝐗′𝐗", "𝐗′𝐲")
+        self.inverse_symbol = f"({self.matrix_symbols[0]})^{{−1}}"
+        self._squares, *subscripts = words.plain("SS tot reg res").split()
         self.ss_total, self.ss_regression, self.ss_residual = (
-            self.number(f"{upright(subscripts[0])}_{upright(subscript)}", value)
-            for subscript, value in zip(subscripts[1:], (fit.ss_total, fit.ss_regression, fit.ss_residual), strict=True)
+            self.number(self.squares_symbol(subscript), value)
+            for subscript, value in zip(subscripts, (fit.ss_total, fit.ss_regression, fit.ss_residual), strict=True)
         )
         self.se = upright(words.plain("se"))
         self.r_squared = self.number("R^2", fit.r_squared)
+
+    def squares_symbol(self, subscript: str) -> str:
+        return f"{upright(self._squares)}_{upright(subscript)}"
 
     def number(self, symbol: str, value: Fraction, spread: Fraction | None = None) -> Quantity:
         return Quantity(symbol, value, printed(value, self.decimals, spread), spread)

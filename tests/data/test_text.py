@@ -190,6 +190,12 @@ def test_a_large_file_keeps_its_row_numbers_and_loses_its_totals(tmp_path):
     total = f"Total,{sum(range(60_000))},{sum(2 * k + k % 3 for k in range(60_000))}"
     found = read(tmp_path, "\n".join(["item,x,y", *rows, total, "Source: made up"]), sections=["summary"])
     assert (found["n"], [part["rows"] for part in found["rows_left_out"]]) == (60_000, [[60_003], [60_002]])
+    halves = [
+        *rows[:30_000],
+        f"Subtotal,{sum(range(30_000))},{sum(2 * k + k % 3 for k in range(30_000))}",
+        *rows[30_000:],
+    ]
+    assert read(tmp_path, "\n".join(["item,x,y", *halves]), sections=["summary"])["n"] == 60_000
     rows[30_000] = "a,3O,1"
     with pytest.raises(DataError, match="row 30002, column 'x': '3O'"):
         read(tmp_path, "\n".join(["item,x,y", *rows]))

@@ -7,7 +7,7 @@ from reportgen.data.table import Labels
 from reportgen.document.accounting import rows_used
 from reportgen.document.blocks import Column, Paragraph, Table
 from reportgen.document.pictures import against, chart_notes, density_note
-from reportgen.document.scene import Drafts, Scene
+from reportgen.document.scene import Drafts, Scene, Size
 from reportgen.document.tables import gap_in, printed_cells, row_labels
 from reportgen.fitting import reals
 from reportgen.fitting.design import Factor
@@ -125,5 +125,5 @@ def _first_look(scene: Scene) -> Drafts:
             scene.words.plain("Scatter plot of {y} against {x}.", y=y, x=scene.names.column(name)) for name in columns
         ]
         caption = joined(say("Scatter plots of {y} against each numeric predictor.", y=y), density_note(scene))
-        size = "half" if len(columns) in (1, 2, 4) else "third"
-        yield scene.figure("scatter", caption, lambda look: atlas.against_each(look, columns), size, alts=alts)  # type: ignore[arg-type]
+        size: Size = "half" if len(columns) in (1, 2, 4) else "third"
+        yield scene.figure("scatter", caption, lambda look: atlas.against_each(look, columns), size, alts=alts)

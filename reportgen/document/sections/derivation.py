@@ -46,7 +46,7 @@ def _theory(scene: Scene) -> Drafts:
         )
     )
     if len(q.xs) > 1:
-        xtx, xty = matrix_symbols(scene)
+        xtx, xty = scene.q.matrix_symbols
         yield scene.lead_in(
             say(
                 "These are the normal equations, one for each coefficient. Let $𝐗$ have a row for each observation "
@@ -54,7 +54,7 @@ def _theory(scene: Scene) -> Drafts:
             )
         )
         yield display(
-            equation(f"{xtx} {q.notation.vector()}", xty), equation(q.notation.vector(), f"({xtx})^{{−1}} {xty}")
+            equation(f"{xtx} {q.notation.vector()}", xty), equation(q.notation.vector(), f"{q.inverse_symbol} {xty}")
         )
         if q.w:
             yield Paragraph(say("The diagonal matrix $𝐖$ holds the weights."))
@@ -89,10 +89,6 @@ def _solution(scene: Scene) -> Drafts:
             r"\frac{S_{xy}}{S_{xx}}",
         ),
     )
-
-
-def matrix_symbols(scene: Scene) -> tuple[str, str]:
-    return ("𝐗′𝐖𝐗", "𝐗′𝐖𝐲") if scene.q.w else ("𝐗′𝐗", "𝐗′𝐲")
 
 
 def normal_equations(scene: Scene) -> Draft:

@@ -5,7 +5,7 @@ from reportgen.document.lines import relation
 from reportgen.document.meaning import LOGS, Meaning
 from reportgen.document.pictures import density_note, model_chart
 from reportgen.document.scene import Draft, Drafts, Scene
-from reportgen.document.sections.derivation import matrix_symbols, normal_equations
+from reportgen.document.sections.derivation import normal_equations
 from reportgen.document.tables import number_column
 from reportgen.fitting.least_squares import Y
 from reportgen.wording.text import Formula, Text, joined
@@ -131,18 +131,18 @@ def _matrix(scene: Scene, left: str, rows: list[list[Quantity]]) -> Draft:
 
 def _matrices(scene: Scene) -> Drafts:
     say, q, places = scene.words.say, scene.q, scene.fit.places
-    xtx, xty = matrix_symbols(scene)
+    xtx, xty = scene.q.matrix_symbols
     if scene.estimates.by_hand:
         yield Heading(scene.words.plain("The same fit with matrices"))
     yield scene.lead_in(say("The sums of squares and products of the terms form the matrices of the normal equations:"))
     yield _matrix(scene, xtx, [[q.sum(row, column) for column in places] for row in places])
     yield _matrix(scene, xty, [[q.sum(row, Y)] for row in places])
     yield scene.lead_in(say("The inverse has the entries $c_{jk}$, numbered like the coefficients:"))
-    yield _matrix(scene, f"({xtx})^{{−1}}", [[q.inverse(row, column) for column in places] for row in places])
+    yield _matrix(scene, q.inverse_symbol, [[q.inverse(row, column) for column in places] for row in places])
     yield scene.lead_in(
         say(
             "Each row of the product ${product}$ is one coefficient:",
-            product=f"{q.notation.vector()} = ({xtx})^{{−1}} {xty}",
+            product=f"{q.notation.vector()} = {q.inverse_symbol} {xty}",
         )
     )
     rows = scene.estimates.matrix_rows()
@@ -160,7 +160,7 @@ def _intercept_from_means(scene: Scene) -> Drafts:
 
 def _stated_solution(scene: Scene) -> Drafts:
     words, q, stated = scene.words, scene.q, scene.estimates.stated
-    xtx, xty = matrix_symbols(scene)
+    xtx, xty = scene.q.matrix_symbols
     yield Paragraph(
         words.say(
             "The coefficients solve the normal equations ${equations}$. The matrices are too large to work by hand, "

@@ -12,7 +12,6 @@ from reportgen.document.tables import number_column
 from reportgen.fitting import reals
 from reportgen.fitting.distributions import f_critical
 from reportgen.fitting.inference import FTest, newey_west_lag
-from reportgen.wording.maths import upright
 from reportgen.wording.text import Formula, Text, Words, joined
 from reportgen.working import inference, variation
 
@@ -116,9 +115,11 @@ def standard_error(scene: Scene, place: int) -> Drafts:
     if scene.design.has_one_x or scene.result.inference.is_robust:
         yield scene.lead_in(say("The standard error measures how much the estimate would vary from sample to sample:"))
     else:
-        inverse = "(𝐗′𝐖𝐗)^{−1}" if scene.q.w else "(𝐗′𝐗)^{−1}"
         yield scene.lead_in(
-            say("The standard error uses the coefficient's diagonal entry of ${inverse}$:", inverse=inverse)
+            say(
+                "The standard error uses the coefficient's diagonal entry of ${inverse}$:",
+                inverse=scene.q.inverse_symbol,
+            )
         )
     yield scene.work(inference.std_error(scene.q, place))
 
@@ -319,8 +320,7 @@ def _lack_of_fit(scene: Scene) -> Drafts:
     words, repeats = scene.words, scene.result.repeats
     if not (repeats and repeats.test) or scene.result.inference.is_robust:
         return
-    letters = words.plain("SS tot reg res").split()[0]
-    symbols = [f"{upright(letters)}_{upright(subscript)}" for subscript in (words.plain("lack"), words.plain("pure"))]
+    symbols = [scene.q.squares_symbol(subscript) for subscript in (words.plain("lack"), words.plain("pure"))]
     yield Heading(words.plain("Lack of fit"))
     yield scene.lead_in(
         words.say(

@@ -116,7 +116,7 @@ def _intervals(scene: Scene, one: WorkedPrediction) -> Drafts:
     else:
         source = words.say(
             "The point's leverage is $h = 𝐱′{inverse}𝐱$, where $𝐱$ holds its terms.",
-            inverse="(𝐗′𝐖𝐗)^{−1}" if scene.q.w else "(𝐗′𝐗)^{−1}",
+            inverse=scene.q.inverse_symbol,
         )
     point = scene.names.point(one.place)
     yield lambda: scene.lead_in(

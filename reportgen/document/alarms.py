@@ -32,7 +32,7 @@ def failed_checks(checks: Checks, results: list[Result], setting: Setting, as_of
         scene = Scene(result, setting)
         where = f"({result.analysis.title})" if len(results) > 1 and result.analysis.title else None
         for key, reason in _failures(checks, scene, as_of, groups):
-            failures.append(joined(words.say("The check {key} failed.", key=key), reason, where))
+            failures.append(joined(words.say("The check “{key}” failed.", key=key), reason, where))
     return failures
 
 

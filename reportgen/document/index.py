@@ -36,7 +36,7 @@ def index_document(job: Job, entries: list[Entry], alerts: list[Words]) -> Docum
     states = {
         "failed": words.plain("Failed"),
         "skipped": words.plain("Skipped"),
-        "check_failed": words.plain("A check failed"),
+        "check_failed": words.plain("Built"),
     }
     sections = []
     if troubled := [entry for entry in entries if entry.message]:

@@ -9,6 +9,9 @@ from reportgen.wording.rounding import Printed
 from reportgen.wording.text import Formula
 from reportgen.working.marking import accepted, slipped_lines
 from reportgen.working.step import Step
+from reportgen.working.variation import r_squared_from_slope, residual_routes
+
+_FROM_RESIDUALS = ("_std_error", "_t", "_conf_low", "_conf_high", "f_statistic")
 
 
 @dataclass(frozen=True)
@@ -20,12 +23,13 @@ class Answer:
 
 def answers(scene: Scene, names: list[str]) -> list[Answer]:
     steps = {step.id: step for step in scene.steps if step.holds}
-    # A student finds the coefficients first, even where the sheet does not ask for them.
-    chain = (
-        [scene.estimates.slope(), scene.estimates.intercept(), *scene.estimates.means()] if scene.design.is_line else []
-    )
+    q, estimates = scene.q, scene.estimates
+    routes = [scene.steps]
+    if scene.design.is_line:  # a student finds these first, even where the sheet does not ask for them
+        chain = [estimates.slope(), estimates.intercept(), *estimates.means(), r_squared_from_slope(q, is_first=True)]
+        routes = [[*chain, *scene.steps, route] for route in residual_routes(q)]
     return [
-        Answer(steps[name], *accepted(steps[name], [*chain, *scene.steps], scene.analysis.decimals))
+        Answer(steps[name], *accepted(steps[name], routes, q.decimals, is_delicate=name.endswith(_FROM_RESIDUALS)))
         for name in dict.fromkeys(names)
         if name in steps
     ]
@@ -91,9 +95,7 @@ def aid(scene: Scene, found: list[Answer]) -> list[Block]:
         Column(words.plain("Accept from"), tuple(words.number(answer.low) for answer in found)),
         Column(words.plain("Accept to"), tuple(words.number(answer.high) for answer in found)),
     )
-    note = words.say(
-        "The ranges allow for rounding each result along the way to three significant digits or to two decimal places."
-    )
+    note = words.say("The ranges allow for rounding each result along the way to three significant digits.")
     blocks: list[Block] = [
         Heading(words.plain("For the marker")),
         Table("accepted", words.say("Accepted answers."), columns, note),

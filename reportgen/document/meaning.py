@@ -1,6 +1,8 @@
 """What each coefficient says, in the data's units and with no claim about causes."""
 
+import re
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 
 from reportgen.document.scene import Scene
@@ -18,6 +20,9 @@ class Meaning:
         self.scene, self.words, self.names, self.design = scene, scene.words, scene.names, scene.design
         self._terms = {frozenset(regressor.factors) for regressor in self.design.regressors}
         bases = {factor for regressor in self.design.regressors for factor in regressor.factors if factor.level is None}
+        self._is_rounded = any(
+            stated.value != scene.q.estimate(place).value for place, stated in scene.estimates.stated.items()
+        )
         self.curved = {name for name, count in Counter(factor.column for factor in bases).items() if count > 1}
 
     def lead_in(self) -> Text:
@@ -35,7 +40,7 @@ class Meaning:
     def sentence(self, coefficient: Coefficient, *, with_interval: bool = False) -> Text:
         words, regressor = self.words, coefficient.regressor
         if not regressor.factors:
-            return self._intercept(coefficient.estimate)
+            return self._intercept(self._stated(coefficient))
         if curved := [name for name in regressor.columns if name in self.curved]:
             return self._curve(curved[0])
         if len(regressor.factors) > 1:
@@ -45,7 +50,7 @@ class Meaning:
             return words.say(
                 "With no intercept, {level} has its own constant: {value}.",
                 level=self.names.factor(factor),
-                value=self._about(coefficient.estimate),
+                value=self._about(self._stated(coefficient)),
             )
         statement = self.statement(coefficient, with_interval=with_interval)
         if partners := self._partners(factor.column):
@@ -57,8 +62,15 @@ class Meaning:
             return words.say("With the other predictors held fixed, {statement}.", statement=statement)
         return words.say("By this fit, {statement}.", statement=statement)
 
+    def _stated(self, coefficient: Coefficient) -> Fraction:
+        """As in the fitted equation, which under stepwise rounding is not quite the estimate."""
+        if not self.scene.estimates.is_stepwise:
+            return coefficient.estimate
+        return list(self.scene.estimates.stated.values())[self.design.coefficients.index(coefficient.regressor)].value
+
     def _about(self, value: Fraction) -> str:
-        return self.words.about(self.scene.shown(value))
+        shown = self.scene.shown(value)
+        return self.words.about(replace(shown, is_exact=False) if self._is_rounded else shown)
 
     def _has_reference(self, factor: Factor) -> bool:
         return frozenset([Factor(factor.column, level=self.design.levels[factor.column][0])]) not in self._terms
@@ -95,7 +107,10 @@ class Meaning:
         if factor.level is not None:
             reference = self.design.levels[factor.column][0]
             return Fraction(1), words.plain(
-                "for {name} {level} than for {reference}", name=name, level=factor.level, reference=reference
+                "where {name} is {level} than where it is {reference}",
+                name=name,
+                level=factor.level,
+                reference=reference,
             )
         if factor.transform in LOGS:
             return reals.log(Fraction(101, 100)) / LOGS[factor.transform], words.plain(
@@ -109,8 +124,10 @@ class Meaning:
                 words.say_count("for each day that passes", "for each {count} days that pass", days)
             )
         step = Fraction(1) if 1 <= span < 10_000 else Fraction(10) ** (magnitude(span) - (span > 1))
-        if step == 1 and not self.names.unit(factor):
-            return step, words.plain("for each extra unit of {name}", name=self.names.factor(factor))
+        if step == 1 and not re.fullmatch(
+            r"\D{1,3}", self.names.unit(factor) or ""
+        ):  # "1 cm" reads well; "1 miles" does not
+            return step, words.plain("for each extra unit of {name}", name=self.names.with_unit(factor))
         amount = self._amount(words.number(brief(step)), factor, step)
         return step, words.plain("for each extra {amount} of {name}", amount=amount, name=self.names.factor(factor))
 
@@ -130,7 +147,7 @@ class Meaning:
         step, change = self._step(coefficient.regressor.factors[0])
         values = [
             step * value
-            for value in (coefficient.estimate, coefficient.conf_low, coefficient.conf_high)
+            for value in (self._stated(coefficient), coefficient.conf_low, coefficient.conf_high)
             if value is not None
         ]
         scale = LOGS.get(response.transform or "")
@@ -158,47 +175,50 @@ class Meaning:
             )
         if not with_interval or len(values) < 3 or self.scene.fit.is_exact:
             return statement
-        ends = sorted(-value if values[0] < 0 else value for value in values[1:])
-        low, high = (words.percent(end) if is_share else self.scene.number(end) for end in ends)
-        return words.plain(
-            "{statement} ({level} interval: {low} to {high})",
-            statement=statement,
-            level=confidence(self.scene),
-            low=low,
-            high=high,
+        spans_zero = values[1] * values[2] < 0
+        ends = map(abs, values[1:]) if spans_zero else sorted(map(abs, values[1:]))
+        low, high = (
+            words.percent(end) if is_share else self._amount(self.scene.number(end), response, end) for end in ends
         )
+        parts = {"statement": statement, "level": confidence(self.scene), "low": low, "high": high}
+        if spans_zero:
+            return words.plain("{statement} ({level} interval: from {low} lower to {high} higher)", **parts)
+        return words.plain("{statement} ({level} interval: {low} to {high})", **parts)
 
     def _curve(self, name: str) -> Text:
         words, label = self.words, self.names.column(name)
         own = {
-            c.regressor.factors: c.estimate
-            for c in self.scene.result.inference.coefficients
-            if name in c.regressor.columns
+            found.regressor.factors: found
+            for found in self.scene.result.inference.coefficients
+            if name in found.regressor.columns
         }
         first = words.say(
             "The fit is a curve in {name}, so no single coefficient gives its rate of change.",
             name=label,
         )
         linear, square = (Factor(name),), (Factor(name, power=2),)
-        if own.keys() != {linear, square} or not own[square] or self.design.response.transform == "inverse":
+        if own.keys() != {linear, square} or not own[square].estimate or self.design.response.transform == "inverse":
             return first
-        turn, spread = -own[linear] / (2 * own[square]), self.scene.result.spread(Factor(name))
+        if (own[square].p_value or 0) >= self.scene.result.inference.significance:
+            return joined(first, words.say("The data shows no clear bend, though."))
+        bend = own[square].estimate
+        turn, spread = -own[linear].estimate / (2 * bend), self.scene.result.spread(Factor(name))
         if spread.low < turn < spread.high and name not in self.design.origins:
             at = self.names.amount(words.about(self.scene.shown(turn, self.names.spread(Factor(name)))), Factor(name))
-            if own[square] < 0:
+            if bend < 0:
                 return joined(first, words.say("The curve peaks where {name} is {value}.", name=label, value=at))
             return joined(first, words.say("The curve is lowest where {name} is {value}.", name=label, value=at))
         return joined(
-            first, words.say("The curve bends upward.") if own[square] > 0 else words.say("The curve bends downward.")
+            first, words.say("The curve bends upward.") if bend > 0 else words.say("The curve bends downward.")
         )
 
     def _interaction(self, coefficient: Coefficient) -> Text:
-        words, regressor, value = self.words, coefficient.regressor, self._about(coefficient.estimate)
+        words, regressor, value = self.words, coefficient.regressor, self._about(self._stated(coefficient))
         first, *others = sorted(regressor.factors, key=lambda factor: factor.level is not None)
         is_highest = not any(set(regressor.columns) < set(other.columns) for other in self.design.regressors)
         if len(others) == 1 and is_highest and first.level is None and frozenset([first]) in self._terms:
             step, change = self._step(others[0])
-            size = step * coefficient.estimate
+            size = step * self._stated(coefficient)
             values = {"name": self.names.factor(first), "amount": self._about(abs(size)), "change": change}
             if size >= 0:
                 return words.say("The slope on {name} is {amount} higher {change}.", **values)

@@ -7,8 +7,11 @@ from reportgen.document.scene import Scene, Size
 from reportgen.wording.text import Text, joined
 
 
-def density_note(scene: Scene) -> Text | None:
-    return scene.words.say("Darker areas hold more rows; dots are unusual rows.") if scene.fit.n > MOST_POINTS else None
+def density_note(scene: Scene) -> Text:
+    return joined(
+        scene.words.say("Darker areas hold more rows; dots are unusual rows.") if scene.fit.n > MOST_POINTS else None,
+        scene.words.say("The dots do not show the weights.") if scene.design.weights else None,
+    )
 
 
 def chart_notes(scene: Scene) -> Text:

@@ -45,7 +45,23 @@ def judgement(scene: Scene, verdict: Verdict) -> Judgement:
             else scene.words.say("Not checked: there are too few rows or distinct values.")
         )
         return Judgement(reason)
-    return found if verdict.is_raised else found._replace(advice=None)
+    return found if verdict.is_raised else found._replace(advice=_why_not_raised(scene, verdict))
+
+
+def _why_not_raised(scene: Scene, verdict: Verdict) -> Text | None:
+    """For evidence that looks stronger than its verdict."""
+    if verdict.code == "influential":
+        is_large = verdict.figures["cooks_distance"] > 1
+        return (
+            scene.words.say("That is large, but chance alone often gives as much in a small sample.")
+            if is_large
+            else None
+        )
+    if verdict.p_value is None or verdict.p_value >= 0.1:
+        return None
+    if verdict.p_value < verdict.level:
+        return scene.words.say("The pattern is real, but too small to matter.")
+    return scene.words.say("That is a hint, but too weak to count as a finding.")
 
 
 def _p(scene: Scene, verdict: Verdict) -> Formula:
@@ -75,7 +91,13 @@ def _curvature(scene: Scene, verdict: Verdict) -> Judgement:
     advice = say("Try a power or a logarithm of a predictor, or add a missing term.")
     if any(other.code == "influential" and other.p_value is not None for other in scene.result.findings):
         advice = say("Look at the influential rows first: one row can make a bend.")
-    return Judgement(statement, say("Tests for a missing curve give {p}.", p=_p(scene, verdict)), advice)
+    return Judgement(
+        statement,
+        say(
+            "The strongest test for a missing curve gives {p}, allowing for the number of tests.", p=_p(scene, verdict)
+        ),
+        advice,
+    )
 
 
 def _variance(scene: Scene, verdict: Verdict) -> Judgement:
@@ -88,6 +110,8 @@ def _variance(scene: Scene, verdict: Verdict) -> Judgement:
     advice = say(
         "The classical intervals may mislead. Try robust standard errors, weights, or a logarithm of the response."
     )
+    if scene.design.response.transform or scene.design.weights:
+        advice = say("The classical intervals may mislead. Try robust standard errors.")
     if scene.result.inference.is_robust:
         advice = say("The robust standard errors allow for this, but the intervals for a new observation do not.")
     return Judgement(statement, say("Glejser's test of their size gives {p}.", p=_p(scene, verdict)), advice)
@@ -108,7 +132,8 @@ def _normality(scene: Scene, verdict: Verdict) -> Judgement:
         kurtosis=_figure(scene, verdict, "kurtosis"),
     )
     apart = say("This leaves out {rows}.", rows=_rows(scene, verdict)) if verdict.rows else None
-    advice = say("Intervals for a new observation suffer most. Try a transform of the response.")
+    remedy = None if scene.design.response.transform else say("Try a transform of the response.")
+    advice = joined(say("Intervals for a new observation suffer most."), remedy)
     return Judgement(statement, joined(evidence, apart), advice)
 
 
@@ -274,7 +299,7 @@ def by_r_squared(scene: Scene) -> Paragraph:
 
 
 def concerns(scene: Scene) -> list[Text]:
-    """What the residuals and the predictors show, single rows first since they can cause the rest."""
+    """What the residuals and the predictors show, influence first since it can cause the rest."""
     found = {verdict.code: verdict for verdict in scene.result.findings if verdict.code != "extrapolation"}
     statements = {code: judgement(scene, verdict).statement for code, verdict in found.items()}
     if (
@@ -287,7 +312,7 @@ def concerns(scene: Scene) -> list[Text]:
         statements["influential"] = scene.words.say(
             "One row lies far from the others' fit and pulls hard on it: {rows}.", rows=_rows(scene, found["outlier"])
         )
-    return [statements[code] for code in sorted(statements, key=lambda code: code not in ("influential", "outlier"))]
+    return [statements[code] for code in sorted(statements, key=lambda code: code != "influential")]
 
 
 def by_residuals(scene: Scene) -> Paragraph:
@@ -295,7 +320,11 @@ def by_residuals(scene: Scene) -> Paragraph:
     if scene.fit.is_exact:
         verdict = joined(*found)
     elif found:
-        verdict = joined(say("Use the model with care."), *found)
+        allowed_for = {"classical": (), "hc3": ("unequal_variance",), "hac": ("unequal_variance", "autocorrelation")}
+        spoilers = {"unequal_variance", "autocorrelation"}.difference(allowed_for[scene.analysis.standard_errors])
+        is_spoilt = any(finding.code in spoilers for finding in scene.result.findings)
+        caution = say("The intervals and p-values may therefore mislead.") if is_spoilt else None
+        verdict = joined(say("Use the model with care."), *found, caution)
     elif any(verdict.code == "outlier" and verdict.state == "unchecked" for verdict in scene.result.verdicts):
         verdict = say("There are too few rows to judge the model by its residuals.")
     elif scene.fit.n < 15:

@@ -218,37 +218,53 @@ class _Setter:
             [by_r_squared(self.scene), by_residuals(self.scene)],
         )
 
-    def _standard_error(self) -> list[Draft]:
-        return self._once("variance", inference.variance(self.scene)) + self._once(
-            "error", inference.standard_error(self.scene, 1)
+    def _inference(self, text: Words, points: int, answer: Drafts, marked: tuple[str, ...]) -> Task:
+        """A question that needs s², which the first such question works out."""
+        scene = self.scene
+        given, first = self._squares()
+        if "variance" not in self._worked and self.design.is_line:
+            first += [
+                scene.lead_in(
+                    self.say(
+                        "With $S_{xy} = {products}$, the residual sum of squares follows from the slope:",
+                        products="Σ" + scene.q.deviations(1, Y),
+                    )
+                ),
+                scene.work(variation.residual_routes(scene.q)[0]),
+            ]
+        return Task(
+            text,
+            points,
+            2 * points + 1,
+            [*first, *self._once("variance", inference.variance(scene)), *answer],
+            given,
+            marked,
         )
 
+    def _about_the_slope(self, working: Drafts) -> Drafts:
+        yield from self._once("error", inference.standard_error(self.scene, 1))
+        yield from working
+
     def _test(self) -> Task:
-        scene = self.scene
+        scene, name = self.scene, self.scene.q.step_id(1)
+        parameter = scene.q.symbol(1, is_estimate=False)
         text = self.say(
             "Test at the {level} level whether ${parameter}$ differs from zero.",
             level=significance(scene),
-            parameter=scene.q.symbol(1, is_estimate=False),
+            parameter=parameter,
         )
-        name = scene.q.step_id(1)
-        return Task(
-            text, 4, 9, [*self._standard_error(), *inference.test(scene, 1)], marked=(f"{name}_std_error", f"{name}_t")
+        return self._inference(
+            text, 4, self._about_the_slope(inference.test(scene, 1)), (f"{name}_std_error", f"{name}_t")
         )
 
     def _interval(self) -> Task:
-        scene = self.scene
+        scene, name = self.scene, self.scene.q.step_id(1)
+        parameter = scene.q.symbol(1, is_estimate=False)
         text = self.say(
-            "Find a {level} confidence interval for ${parameter}$.",
-            level=confidence(scene),
-            parameter=scene.q.symbol(1, is_estimate=False),
+            "Find a {level} confidence interval for ${parameter}$.", level=confidence(scene), parameter=parameter
         )
-        name = scene.q.step_id(1)
-        return Task(
-            text,
-            3,
-            6,
-            [*self._standard_error(), *inference.interval(scene, 1)],
-            marked=(f"{name}_conf_low", f"{name}_conf_high"),
+        return self._inference(
+            text, 3, self._about_the_slope(inference.interval(scene, 1)), (f"{name}_conf_low", f"{name}_conf_high")
         )
 
     def _anova(self) -> Task:
@@ -256,10 +272,4 @@ class _Setter:
             "Draw up the analysis of variance table, and carry out the $F$ test at the {level} level.",
             level=significance(self.scene),
         )
-        return Task(
-            text,
-            4,
-            10,
-            [*self._once("variance", inference.variance(self.scene)), *inference.anova(self.scene)],
-            marked=("f_statistic",),
-        )
+        return self._inference(text, 4, inference.anova(self.scene), ("f_statistic",))

@@ -93,6 +93,13 @@ class Design:
         """The lectures' model: an intercept and one slope."""
         return self.intercept and self.has_one_x
 
+    def term_names(self) -> list[str]:
+        names = (
+            ":".join(factor.name if factor.level is None else factor.column for factor in regressor.factors)
+            for regressor in self.regressors
+        )
+        return list(dict.fromkeys(names))
+
     def term_places(self) -> list[list[int]]:
         """For each term, the places of its coefficients."""
         places: dict[int, list[int]] = {}

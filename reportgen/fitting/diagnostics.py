@@ -1,6 +1,7 @@
 """The evidence in the residuals. `findings` judges it."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -152,6 +153,26 @@ class Diagnostics:
             studentised = size * math.sqrt((df - 1) / rest) if rest > 1e-10 * df else math.copysign(math.inf, size)
             found.append(RowMeasures(int(places[at]), size, studentised if df > 1 else None, leverage, distance))
         return tuple(found)
+
+    def peeled(self) -> Iterator[tuple[int, float]]:
+        """The most extreme row and its studentised residual, then the same without it: one outlier can mask another."""
+        places = np.array([row.place for row in self.extreme_rows])
+        axes, residuals = self.projection.weighted(places)
+        room = np.eye(len(places)) - axes.T @ axes
+        squares = float(self.fit.df)
+        for df in range(self.fit.df - 1, max(self.fit.df - 1 - ROWS_KEPT, 1), -1):
+            free = np.diag(room) > 1 - FULL_LEVERAGE
+            if not free.any() or squares <= 0:
+                return
+            shares = np.where(free, residuals**2 / np.where(free, np.diag(room), 1), -1)
+            at = int(shares.argmax())
+            squares = rest if (rest := squares - float(shares[at])) > 1e-10 * self.fit.df else 0.0
+            yield (
+                int(places[at]),
+                math.copysign(math.sqrt(shares[at] * df / squares) if squares else math.inf, residuals[at]),
+            )
+            pull = room[at] / room[at, at]
+            residuals, room = residuals - pull * residuals[at], room - np.outer(pull, room[at])
 
     def _regress(self, target: int, on: list[int]) -> tuple[float, float, int]:
         """From the cross-products: the sum of squares explained, the total, and the rank of the regressors."""

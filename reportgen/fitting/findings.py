@@ -95,28 +95,24 @@ def _curvature(diagnostics: Diagnostics, repeats: Repeats | None) -> Verdict:
     return _strongest("curvature", patterns, BEND_LEVEL, LEAST_BEND)
 
 
-def _row_p(row: RowMeasures, diagnostics: Diagnostics) -> float:
-    if row.studentised is None:
-        return 1.0
-    return min(t_tails(row.studentised, diagnostics.fit.df - 1) * diagnostics.fit.n, 1.0)
-
-
 def _outliers(diagnostics: Diagnostics) -> Verdict:
     """Bonferroni's test of the studentised residuals."""
-    ranked = sorted(diagnostics.extreme_rows, key=lambda row: -abs(row.standardised or 0))
-    far, level = [], OUTLIER_LEVELS[diagnostics.fit.df >= SMALL_DF]
-    for row in ranked:
-        size = abs(row.studentised or 0)
-        matters = size >= FAR_OUTLIER or size * size >= 0.01 * diagnostics.fit.df
-        if not matters or _row_p(row, diagnostics) >= level:
+    fit = diagnostics.fit
+    level = OUTLIER_LEVELS[fit.df >= SMALL_DF]
+    far: list[int] = []
+    tests = []
+    for place, studentised in diagnostics.peeled():
+        df = fit.df - 1 - len(far)
+        tests.append((min(t_tails(studentised, df) * fit.n, 1.0), studentised))
+        matters = abs(studentised) >= FAR_OUTLIER or studentised**2 >= 0.01 * fit.df
+        if not matters or tests[-1][0] >= level:
             break
-        far.append(row.place)
-    figures = {"studentised": ranked[0].studentised or 0.0}
-    return Verdict("outlier", _state(far), _row_p(ranked[0], diagnostics), level, figures, tuple(far))
+        far.append(place)
+    return Verdict("outlier", _state(far), tests[0][0], level, {"studentised": tests[0][1]}, tuple(far))
 
 
 def _influence(diagnostics: Diagnostics, outliers: tuple[int, ...]) -> Verdict:
-    """Cook's distance over 1 is common in small samples, so the row must also be an outlier, or remote and suspect."""
+    """Cook's distance over 1 is common in small samples, so the row must also be off the others' fit, or remote."""
     fit = diagnostics.fit
     pinned = tuple(row.place for row in diagnostics.extreme_rows if row.cooks_distance is None)
     if pinned:
@@ -125,8 +121,9 @@ def _influence(diagnostics: Diagnostics, outliers: tuple[int, ...]) -> Verdict:
     remote = min(3 * fit.p / fit.n, 0.95)
 
     def is_heavy(row: RowMeasures) -> bool:
-        is_off_line = t_tails(row.studentised or 0, fit.df - 1) < 0.05
-        return row.place in outliers or (row.leverage > remote and (is_off_line or row.leverage > NEARLY_PINNED))
+        chance = t_tails(row.studentised or 0, fit.df - 1)
+        is_suspect = chance < LEVEL or row.place in outliers
+        return is_suspect or (row.leverage > remote and (chance < 0.05 or row.leverage > NEARLY_PINNED))
 
     heavy = [row for row in ranked if (row.cooks_distance or 0) > 1 and is_heavy(row)]
     lead = (heavy or ranked)[0]

@@ -106,7 +106,7 @@ class Groups:
         names = Labels(_NO_ROWS, tuple(self.name(key) for key in self.kept))
         return [
             joined(
-                self.words.say("The check {key} failed.", key="groups"),
+                self.words.say("The check “{key}” failed.", key="groups"),
                 self.words.say("The group {group} is missing or too small.", group=wanted),
             )
             for wanted in self.job.config.checks.groups

@@ -2,6 +2,7 @@
 
 A message is English text with `{placeholders}` and `$formulas$`.
 A translation is one file, templates/locale/LANGUAGE.po.
+In it, `[de |d']{name}` takes the second form before a vowel.
 """
 
 import gettext
@@ -21,6 +22,7 @@ from reportgen.wording.rounding import Printed, at_place, brief, magnitude
 from reportgen.wording.text import Formula, Text, Words, parts_of
 
 SMALLEST_P = 0.0001
+_ELISION = re.compile(r"\[([^|\]]*)\|([^\]]*)\](?=\{([a-z_]+)\})")
 _PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
 
 
@@ -57,12 +59,15 @@ class Wording:
     def _filled(self, message: str, values: dict[str, Words | int]) -> Text:
         words = {name: self.count(value) if isinstance(value, int) else value for name, value in values.items()}
 
+        def elided(match: re.Match[str]) -> str:
+            return match[2 if re.match(r"(?i)[aeiouàâéèêîô]\w", str(words[match[3]])) else 1]
+
         def in_formula(match: re.Match[str]) -> str:
             value = words.get(match[1], match[0])
             return value.source if isinstance(value, Formula) else str(value)
 
         parts: list[str | Formula] = []
-        for place, piece in enumerate(message.split("$")):
+        for place, piece in enumerate(_ELISION.sub(elided, message).split("$")):
             if place % 2:
                 parts.append(Formula(_PLACEHOLDER.sub(in_formula, piece)))
                 continue
@@ -101,7 +106,7 @@ class Wording:
 
     def p(self, p_value: float) -> Formula:
         if p_value >= 1:  # allowing for several tests caps it there
-            return Formula("p ≈ 1")
+            return Formula(f"p > {self.brief(0.5)}")
         return Formula(f"p {self.p_cell(p_value)}") if p_value < SMALLEST_P else self.relation("p", brief(p_value))
 
     def listing(self, items: Sequence[str], most: int = 8) -> str:

@@ -84,6 +84,8 @@ class Names:
         if unit in _LEADING_UNITS and self.words.decimal_mark == ".":
             start = next(place for place, letter in enumerate(number) if letter.isdigit())
             return f"{number[:start]}{unit}{number[start:]}"
+        if unit and unit[0].isdigit():
+            return f"{number}\u00a0×\u00a0{unit}"
         return f"{number}\u00a0{unit}" if unit else number
 
     def value(self, name: str, value: float) -> str:
@@ -122,6 +124,12 @@ class Names:
         if name := self.result.row_name(place):
             return name
         number = str(self.result.table.rows[place])
+        moment = self.result.analysis.time or next(iter(self.result.design.origins), None)
+        column = self.result.table.columns[moment] if moment else None
+        if isinstance(column, Numbers) and column.is_date and column.text(place):
+            return self.words.plain(
+                "{date} (source row {row})", date=self.words.day(from_days(column.values[place])), row=number
+            )
         if self.counts_from_one:
             return self.words.plain("observation {index}", index=number)
         return self.words.plain("observation {index} (source row {row})", index=str(place + 1), row=number)

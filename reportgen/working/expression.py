@@ -194,6 +194,8 @@ def _written(node: Expression, leaf: Callable[[Quantity | Alias], _Piece], times
             return _Piece(f"{left.text} {minus} {right.within(PRODUCT, is_first=False)}", SUM)
         case "*":
             # Two formulas side by side are a product, unless that would run digits together.
+            if left.text[0] == "Σ" and right.text[0] != "Σ":  # else the sum would seem to run on
+                left = _Piece(left.text, SUM)
             sign = " × " if times == " " and right.text[0].isdigit() else times
             return _Piece(left.within(PRODUCT) + sign + right.within(PRODUCT, is_first=False), PRODUCT)
         case "/" if is_typeset:

@@ -17,10 +17,13 @@ Slip = Literal["swapped", "square_of_sum", "sum_of_squares"]
 Place = Callable[[int], int]  # from the place of a value's first digit to the place where a student stops
 
 
-def accepted(answer: Step, steps: Iterable[Step], decimals: int) -> tuple[Printed, Printed]:
-    """Redo the chain of working as students do, rounding each result before it is used."""
-    definitions = {each.target: each for step in steps for each in (*step.parts, step) if not each.restates}
-    definitions |= {step.unrounded: step for step in list(definitions.values()) if step.unrounded}
+def accepted(
+    answer: Step, routes: Iterable[list[Step]], decimals: int, *, is_delicate: bool
+) -> tuple[Printed, Printed]:
+    """Redo the chain of working as students do, by each route, rounding each result before it is used.
+
+    A delicate answer rests on a small difference of large sums, where fewer than three digits is no honest rounding.
+    """
     habits: list[Place] = [
         lambda first: first - 2,
         lambda first: first - 3,
@@ -29,12 +32,18 @@ def accepted(answer: Step, steps: Iterable[Step], decimals: int) -> tuple[Printe
     ]
     exact = answer.unrounded or answer.target
     values = [exact.value, answer.target.value]
-    for habits_in_use in product(habits, habits, (None, *habits[:2])):
-        with suppress(ArithmeticError):
-            values.append(evaluate(answer.expression, partial(_reworked, definitions, habits_in_use)))
+    usual = habits[:2] if is_delicate else habits
+    for steps in routes:
+        definitions = {each.target: each for step in steps for each in (*step.parts, step) if not each.restates}
+        definitions |= {step.unrounded: step for step in list(definitions.values()) if step.unrounded}
+        for habits_in_use in product(usual, usual, (None, *habits[:2])):
+            with suppress(ArithmeticError):
+                values.append(evaluate(answer.expression, partial(_reworked, definitions, habits_in_use)))
     for value, habit in product(list(filter(None, values)), (habits[0], habits[3])):
         if not exact.spread or habit(magnitude(value)) < magnitude(exact.spread):
             values.append(rounded(value, habit(magnitude(value))).value)
+    if answer.id in ("r", "r_squared"):
+        values = [min(max(value, Fraction(-1)), Fraction(1)) for value in values]
     short = exact.short
     place = min(short.place, short.place + short.length - 3) if short.digits else -decimals
     unit = Fraction(10) ** place
@@ -51,6 +60,8 @@ def _reworked(
     step = definitions[quantity]
     value = evaluate(step.expression, partial(_reworked, definitions, habits))
     habit = habits[0 if step.id == "slope" else 2 if step.id.startswith("mean_") else 1]
+    if step.id == "ss_residual" and value <= 0:
+        raise ArithmeticError("a student would see that this cannot be right")
     if not value or habit is None:
         return value
     place = habit(magnitude(value))

@@ -1,6 +1,6 @@
 """Working out fitted values, predictions and their intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 from reportgen.fitting import reals
@@ -55,7 +55,7 @@ class WorkedPrediction:
             stated = estimates.stepwise("ŷ", evaluate(line, lambda quantity: quantity.value))
             self.step = Step(self.name, stated, line, unrounded=self.exact)
 
-    def transforms(self) -> list[Step]:
+    def transforms(self, label: Callable[[str], str]) -> list[Step]:
         """From the values given to the values that the equation takes."""
         q, points = self.q, self.q.result.points
         assert points is not None
@@ -65,7 +65,7 @@ class WorkedPrediction:
             if len(regressor.factors) > 1 or factor.transform is None:
                 continue
             value = points.fractions((Factor(factor.column),), slice(self.place, self.place + 1))[0]
-            given = q.datum(upright(factor.column), value)
+            given = q.datum(upright(label(factor.column)), value)
             lines = {
                 "log": Function("log", given),
                 "log10": Function("log", given) / Function("log", Constant(10)),

@@ -31,7 +31,7 @@ def test_a_logged_response_is_read_as_a_percentage_and_predicted_in_its_own_unit
 
 def test_a_category_is_read_against_its_reference():
     frame = pd.DataFrame({"g": list("aabb"), "y": [1, 3, 6, 8]})
-    assert "the mean of y is 5 lower for g a than for b" in prose(
+    assert "the mean of y is 5 lower where g is a than where it is b" in prose(
         frame, predictors={"categorical": "g", "reference": "b"}
     )
 
@@ -109,3 +109,23 @@ def test_the_means_at_each_height(tmp_path):
 def test_no_sentence_claims_a_cause(model):
     text = prose(sample_frame(2), **{**MODELS[model], "sections": ["summary", "fit"]})
     assert not re.search(r"\b(effect|causes?|leads to|increases|decreases)\b", text)
+
+
+def test_an_interval_that_spans_zero_says_which_way_each_end_goes():
+    # The slope is -1.3 with standard error 0.5508, and t* is 3.182.
+    text = prose(pd.DataFrame(FIVE).assign(y=[7, 8, 3, 5, 2]), sections="summary")
+    assert "1.3 lower for each extra unit of x (95% interval: from 3.053 lower to 0.453 higher)" in text
+
+
+def test_stepwise_prose_quotes_the_stepwise_line(tmp_path):
+    page = build(tmp_path, {**RIVER, "rounding": "stepwise", "sections": "fit"}, "html").paths[0].read_text()
+    assert "The intercept, about −0.581" in page
+
+
+def test_a_bend_is_claimed_only_when_it_is_clear():
+    assert "no clear bend" in prose(predictors={"poly": "x"}, sections="summary")
+
+
+def test_french_elides_before_a_vowel():
+    text = prose(language="fr", labels={"x": "eau", "y": "rendement"}, sections="fit")
+    assert "la moyenne de rendement est plus élevée de 1,3 pour une unité d’eau en plus" in text

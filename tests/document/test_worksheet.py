@@ -1,11 +1,12 @@
 import re
 from decimal import Decimal
 
+import numpy as np
 import pikepdf
 import pytest
 
 import reportgen
-from tests.support import RIVER, build, pdf_text
+from tests.support import LINE, RIVER, build, pdf_text
 
 ASKS = ["plot", "line", "predict", "residuals", "correlation", "r_squared", "suitability", "test", "interval", "anova"]
 SHEET = {**RIVER, "template": "worksheet", "predict": [35]}
@@ -85,3 +86,18 @@ def test_the_marker_s_ranges_take_honest_rounding_and_not_slips(tmp_path):
 def test_a_question_that_cannot_be_set_is_refused(tmp_path):
     with pytest.raises(reportgen.ConfigError, match="'predict' needs"):
         build(tmp_path, {**RIVER, "template": "worksheet", "worksheet": {"questions": ["predict"]}})
+
+
+def test_the_ranges_take_each_route_to_t_and_no_impossible_r_squared(tmp_path):
+    x, y = [1.1, 2.3, 3.2, 4.8, 5.9, 7.4], [0.61, 1.22, 1.58, 2.49, 2.93, 3.77]
+    config = {"data": {"columns": {"x": x, "y": y}}, **LINE, "template": "worksheet"}
+    build(tmp_path, config | {"worksheet": {"questions": ["r_squared", "test"]}}, "html")
+    ranges = {
+        row[0]: (float(row[2]), float(row[3]))
+        for row in cells((tmp_path / "built/out-key.html").read_text(), "accepted")
+    }
+    (sxx, sxy), (_, syy) = np.cov(x, y) * 5
+    slope = float(f"{sxy / sxx:.4g}")
+    for residual in (syy - slope * sxy, syy - slope**2 * sxx, syy * (1 - round(sxy**2 / sxx / syy, 4))):
+        assert ranges["t"][0] <= slope / (residual / 4 / sxx) ** 0.5 <= ranges["t"][1]
+    assert ranges["R²"][1] <= 1

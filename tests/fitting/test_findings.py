@@ -58,3 +58,10 @@ def test_an_unusual_combination_of_ordinary_values_is_an_extrapolation():
     frame = pd.DataFrame({"a": range(10), "b": [0, 2, 1, 4, 3, 6, 5, 8, 7, 9], "y": [1, 3, 2, 6, 5, 9, 7, 9, 11, 12]})
     found = reportgen.fit(frame, "y", ["a", "b"], predict=[{"a": 5, "b": 5}, {"a": 1, "b": 8}])
     assert [each["extrapolates"] for each in found.predictions] == [False, True]
+
+
+def test_one_outlier_does_not_mask_another():
+    frame = sample_frame(0).assign(y=lambda frame: frame.x + np.resize([1, -1, 0.5, -0.5], 40))
+    frame.loc[[3, 7], "y"] += [60, 9]
+    (outliers,) = (each for each in reportgen.fit(frame, "y", "x").findings if each["code"] == "outlier")
+    assert "observation 4 and observation 8" in outliers["message"]

@@ -111,7 +111,7 @@ def test_a_failed_check_heads_the_document(tmp_path, failing, holding):
     made = build(tmp_path, {**RIVER, "checks": failing}, "html,json")
     page = made.paths[0].read_text()
     assert made.status == 3
-    assert page.index(f"The check {next(iter(failing))}") < page.index("Summary")
+    assert page.index(f"The check “{next(iter(failing))}") < page.index("Summary")
     assert json.loads(made.paths[1].read_text())["failed_checks"] == made.failed_checks
 
 

@@ -44,7 +44,10 @@ def _charts(scene: Scene) -> Drafts:
         say("Residuals against fitted values. Look for a bend or a funnel; an even band is good."),
         say("Normal Q–Q plot. Normal residuals stay near the dashed line."),
         say("Scale and location. A rising or falling trend means unequal spread."),
-        say("Leverage. A point beyond a dashed curve has a Cook's distance over 1."),
+        say(
+            "Leverage. Points far to the right and far from 0 pull hardest. "
+            "Any dashed curve marks a Cook's distance of 1."
+        ),
     ]
     caption = joined(say("The pattern and the shape of the residuals."), density_note(scene))
     yield scene.figure(

@@ -222,10 +222,12 @@ def _charts(scene: Scene) -> Drafts:
             for each, scale in zip(slopes, scales, strict=True)
         ]
         label = words.plain("Difference in fitted {y}", y=scene.y_name)
-        caption = words.say(
-            "Each coefficient with its {level} interval, scaled to one SD of a numeric term. "
-            "An interval that crosses the dashed line includes zero.",
-            level=confidence(scene),
+        caption = joined(
+            words.say(
+                "Each coefficient with its {level} interval. One that crosses the dashed line includes zero.",
+                level=confidence(scene),
+            ),
+            words.say("A numeric term's is scaled to one SD of that term.") if design.numeric_columns else None,
         )
         yield scene.figure(
             "coefficients", caption, lambda look: intervals(look, label, names, values, 0), lines=len(names)

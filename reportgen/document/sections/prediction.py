@@ -59,7 +59,7 @@ def worked_count(scene: Scene) -> int:
 def working(scene: Scene, one: WorkedPrediction) -> Drafts:
     words, response = scene.words, scene.design.response
     yield scene.lead_in(words.say("At {point}:", point=scene.names.point(one.place)))
-    yield scene.work(*one.transforms(), one.step)
+    yield scene.work(*one.transforms(scene.names.column), one.step)
     if back := one.own_units(upright(scene.names.column(response.column))):
         yield scene.lead_in(
             words.say("Undoing the transform gives a typical (median) value in the response's own units:")
@@ -93,7 +93,7 @@ def in_words(scene: Scene, place: int) -> Text:
     )
     if ends is None or scene.design.weights:
         return first
-    low, high = (scene.number(end, spread) for end in ends)
+    low, high = (scene.names.amount(scene.number(end, spread), own) for end in ends)
     return joined(
         first,
         words.say(
@@ -199,6 +199,9 @@ def _table(scene: Scene, has_intervals: bool) -> Table:
     notes = joined(
         words.say("The values are transformed back, so they describe the median and not the mean.")
         if response.transform
+        else None,
+        words.say("A new observation's limits depend on its weight, which is 1 unless one is given.")
+        if has_intervals and scene.design.weights
         else None,
         words.say("The table uses unrounded coefficients.") if scene.estimates.is_stepwise else None,
     )

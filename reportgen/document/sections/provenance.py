@@ -33,7 +33,7 @@ def settings_of(scene: Scene) -> dict[str, object]:
         key: getattr(analysis, key)
         for key in ("intercept", "weights", "standard_errors", "confidence", "time", "sd", "rounding", "decimals")
     }
-    terms = {"response": scene.design.response.name, "predictors": list(scene.design.columns)}
+    terms = {"response": scene.design.response.name, "predictors": scene.design.term_names()}
     return {key: value for key, value in (terms | settings | scene.result.table.settings).items() if value is not None}
 
 

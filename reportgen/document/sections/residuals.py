@@ -14,6 +14,8 @@ def write(scene: Scene) -> Drafts:
         return
     say, q = scene.words.say, scene.q
     yield from scene.key()
+    if scene.estimates.is_stepwise:
+        yield Paragraph(say("Residuals and sums of squares use the coefficients without stepwise rounding."))
     yield from working(scene)
     if scene.design.has_one_x and scene.fit.n <= MOST_POINTS:
         caption = say(

@@ -53,6 +53,7 @@ def write(scene: Scene) -> Drafts:
     yield scene.work(variation.r_squared(q))
     if design.is_line:
         yield from _from_slope(scene)
+    yield Heading(scene.words.plain("Does the model suit the data?"))
     yield by_r_squared(scene)
     yield by_residuals(scene)
 

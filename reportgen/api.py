@@ -1,7 +1,7 @@
 """reportgen from Python."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import date
@@ -41,6 +41,9 @@ def build(
     `data` takes the place of the config's own, and `settings` overrides dotted keys. An error is raised, except that
     a group that fails alone is listed in the result's `errors`, and a failed check in its `failed_checks`.
     """
+    if as_of is not None and not isinstance(as_of, date):
+        raise ConfigError("as_of: give a datetime.date.")
+    as_of = as_of and date(as_of.year, as_of.month, as_of.day)
     overrides = dict(settings or {})
     if formats is not None:
         overrides["formats"] = formats.split(",") if isinstance(formats, str) else list(formats)
@@ -95,7 +98,7 @@ class Fit:
         return f'<iframe title="{title}" sandbox srcdoc="{escape(self.html)}" style="{style}"></iframe>'
 
 
-def fit(frame: "pd.DataFrame", response: Term, predictors: Term | Iterable[Term], **keys: Any) -> Fit:
+def fit(frame: "pd.DataFrame", response: Term, predictors: Term | Sequence[Term], **keys: Any) -> Fit:
     """Fit one model and write nothing. Other keywords are config keys, such as `weights` or `predict`."""
     from reportgen.document.compose import Composer
     from reportgen.fitting.result import Result
@@ -103,8 +106,7 @@ def fit(frame: "pd.DataFrame", response: Term, predictors: Term | Iterable[Term]
 
     for key in keys.keys() & {"analyses", "by", "variants", "template", "checks", "data"}:
         raise ConfigError(f"{key}: fit() fits one model to one frame. Use build() for this.")
-    terms = predictors if isinstance(predictors, str | Mapping) else list(predictors)
-    job = load_job({"response": response, "predictors": terms, **keys}, has_frame=True)
+    job = load_job({"response": response, "predictors": predictors, **keys}, has_frame=True)
     ((selection, points),) = read_sources(job, lambda _: "", frame)
     document = Composer(job).document([Result(job.config.each_analysis[0], selection.used(), points)], "report", [])
     return Fit(document.analyses[0].results, job, document)

@@ -3,6 +3,7 @@ import json
 import logging
 
 import matplotlib
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -13,7 +14,7 @@ FRAME = pd.DataFrame(FIVE)
 
 
 def test_fit_gives_results_and_shows_its_working():
-    found = reportgen.fit(FRAME.set_index("x"), response="y", predictors=["x"], predict=7)
+    found = reportgen.fit(FRAME.set_index("x"), response="y", predictors=["x"], predict=np.array([7]))
     assert (estimates(found), found.r_squared, found["predictions"][0]["fit"]) == ([1.1, 1.3], 0.65, 10.2)
     assert found.to_frame().loc["x", "estimate"] == 1.3
     assert "mfrac" in found._repr_html_()

@@ -59,6 +59,7 @@ def test_check_shows_the_table_as_understood(tmp_path):
     shown = run(tmp_path, "check", "config.yaml").stdout
     for part in ("decimal: ','", "y: number (%)", "9.7", "Left out (a missing value): source row 4."):
         assert part in shown
+    assert run(tmp_path, "check", "config.yaml", "--set", "checks.coefficients.q.min=0").returncode == 2
     assert not (tmp_path / "output").exists()
 
 

@@ -69,6 +69,8 @@ class Source(Settings):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         self.require_one_of("file", "columns", "sql")
+        if self.file and "://" in self.file:
+            raise ValueError("this must be a file's path. For a database, give 'sql' and 'url'")
         if (self.sql is None) != (self.url is None):
             raise ValueError("'sql' and 'url' go together")
         if self.decimal and self.decimal == self.thousands:

@@ -1,7 +1,6 @@
 """A config file or mapping to a valid job, with every fault reported at once."""
 
-import copy
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, KeysView, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -27,7 +26,7 @@ def load_job(
     path = config if isinstance(config, Path) else None
     name = str(path or "config")
     text = YamlText(read_text(path), name) if path else None
-    values = text.value if text else copy.deepcopy(dict(config))  # type: ignore[arg-type]
+    values = text.value if text else _plain(config)
     if not isinstance(values, dict):
         raise ConfigError(f"{name}: write one 'key: value' on each line, with a space after the colon.")
     for dotted, value in settings.items() if isinstance(settings, Mapping) else map(_parsed, settings):
@@ -45,6 +44,14 @@ def load_job(
     if faults:
         raise ConfigError(_report(name, faults, text.lines if text else {}))
     return job
+
+
+def _plain(value: Any) -> Any:
+    """A copy of a caller's values, with arrays, ranges and NumPy's scalars as plain ones."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, Mapping):
+        return {key: _plain(inner) for key, inner in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list | tuple | range | KeysView) else value
 
 
 def _parsed(setting: str) -> tuple[str, Any]:

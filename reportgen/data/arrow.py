@@ -103,7 +103,7 @@ def parquet_header(path: Path, source: str) -> list[str]:
 
 
 def parquet_pieces(path: Path, name: str, as_text: bool, source: str) -> Iterator[Piece]:
-    from pyarrow import parquet
+    from pyarrow import compute, parquet
 
     try:
         with parquet.ParquetFile(path) as file:
@@ -117,6 +117,7 @@ def parquet_pieces(path: Path, name: str, as_text: bool, source: str) -> Iterato
                 if is_number and not as_text:
                     yield _piece(array.cast(pa.float64(), safe=False))
                 elif (pa.types.is_timestamp(array.type) or pa.types.is_date(array.type)) and not as_text:
+                    array = compute.local_timestamp(array) if getattr(array.type, "tz", None) else array
                     yield _piece(array.cast(MOMENT, safe=False))
                 else:
                     yield _piece(array.dictionary_encode(null_encoding="encode"))

@@ -34,7 +34,7 @@ def length_of(piece: Piece) -> int:
 
 
 def piece_of(cells: Sequence[Cell], as_text: bool) -> Piece:
-    if not as_text and all(type(cell) in (float, int) for cell in cells):
+    if not as_text and all(type(cell) is float or (type(cell) is int and abs(cell) < 1e300) for cell in cells):
         return np.array(cells, dtype=np.float64)
     positions: dict[Cell, int] = {}
     # True and 1 are equal as keys, but not as cells.
@@ -91,6 +91,7 @@ class RawTable:
     columns: dict[str, RawColumn]
     rows: Integers
     has_nulls: bool = False  # a database or a frame marks missing values itself, so its text is always text
+    is_file: bool = False  # and so may have been given a row of totals
     left_out: tuple[LeftOut, ...] = ()
     reading: dict[str, str] = field(default_factory=dict)
     units: dict[str, str] = field(default_factory=dict)

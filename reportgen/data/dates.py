@@ -4,7 +4,9 @@ import re
 from contextlib import suppress
 from datetime import datetime
 
-from reportgen.data.table import to_days
+from dateutil.relativedelta import relativedelta
+
+from reportgen.data.table import from_days, to_days
 
 DAY_FIRST, MONTH_FIRST = "day first", "month first"
 _TIME = r"(?:(?:,? |T)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:Z|UTC|[-+]\d\d:?(?:\d\d)?)?)?"
@@ -43,6 +45,26 @@ def read_date(text: str, date_format: str | None = None) -> dict[str, float]:
             text = f"{text[: match.start('year')]}{_full_year(match['year'])}{text[match.end('year') :]}"
         return _either_order(_parse(text))
     return _either_order(_parse(text)) if _YEAR_FIRST.fullmatch(text) else {}
+
+
+def is_span_of_years(text: str) -> bool:
+    """As 2008-09 can be."""
+    match = re.fullmatch(r"(\d{4})[-/](\d\d)", text)
+    return match is not None and (int(match[1]) + 1) % 100 == int(match[2])
+
+
+def zone_hours(text: str) -> int | None:
+    match = re.search(r":\d\d(?:\.\d+)? ?(?:Z|UTC|([-+]\d\d):?(?:\d\d)?)$", text)
+    return int(match[1] or 0) if match else None
+
+
+def days_covered(text: str, start: float) -> float:
+    """How long the day, month or quarter that a text names lasts; 0 for a moment."""
+    if ":" in text:
+        return 0
+    is_month = len(re.findall(r"\d+", text)) == (1 if re.search("[a-z]{3}", text, re.I) else 2)
+    months = 3 if _QUARTER.fullmatch(text) else int(is_month)
+    return to_days(from_days(start) + relativedelta(months=months)) - start if months else 1
 
 
 def _full_year(digits: str) -> str:

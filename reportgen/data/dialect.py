@@ -30,7 +30,10 @@ def split(text: str, delimiter: str, source: str, first: int = 1) -> list[list[s
     try:
         rows.extend(csv.reader(io.StringIO(text.replace("\0", "")), delimiter=delimiter, skipinitialspace=True))
     except csv.Error:
-        raise DataError(f"{source}, row {first + len(rows)}: a cell never ends. Close its quote.") from None
+        raise DataError(
+            f"{source}, row {first + len(rows)}: a cell runs past {csv.field_size_limit():,} characters. "
+            "Close its quote, or shorten it."
+        ) from None
     return rows
 
 

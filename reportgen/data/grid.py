@@ -1,8 +1,9 @@
 """Finding the table inside a grid of cells: under its header, above its footnotes, without its furniture."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -15,8 +16,10 @@ from reportgen.data.totals import label_kind
 from reportgen.errors import DataError
 
 SAMPLE_ROWS = 5000
-_NOTE_MARK = re.compile(r"[#*†‡©]+\s*\w|(sources?|notes?|nb|remarques?|quelle|fuente)\b\s*:", re.I)
+_NOTE_MARK = re.compile(r"[#*†‡©]+\s*\w|(sources?|notes?|nb|remarques?|quelle|fuente)\b\s*:|\(\d+ rows?\)$", re.I)
 _UNIT = re.compile(r"[(\[].*[)\]]|[%°$£€‰].{0,8}")
+_THOUSANDS = re.compile(r"[$£€]?['’]?000s?")
+_MISTYPED = re.compile(r"[<>~≤≥]?\s*-?[\d.,]+\S?")
 
 
 def _is_value(cell: object) -> bool:
@@ -60,6 +63,8 @@ class GridReader:
                     self._labelled[number] = row
                 kept.append(row if len(row) >= width else [*row, *[""] * (width - len(row))])
                 numbers.append(number)
+        if self._may_shift:
+            self._check_shifts([(number, rows[number - first]) for number in numbers])
         self.sample = self.sample or kept[:SAMPLE_ROWS]
         pieces = {
             name: piece_of([row[place] for row in kept], self.needs.is_text(name))
@@ -119,7 +124,10 @@ class GridReader:
         is_marked = bool(_NOTE_MARK.match(filled[0])) and " " in filled[0]
         is_prose = ":" in filled[0] or len(filled[0].split()) > 3
         is_short = len(row) < len(self.header)
-        stands_apart = any(not any(map(text_of, above)) for above in rows[max(0, index - 20) : index])
+        since_data = takewhile(
+            lambda above: not any(map(_is_value, self._used(above)[:1])), reversed(rows[max(0, index - 20) : index])
+        )
+        stands_apart = any(not any(map(text_of, above)) for above in since_data)
         if any(map(_is_value, self._used(row))):
             # 'Source: Smith, 2020' splits into cells, but its first cell still sits where a value should.
             place = [text_of(cell) for cell in row].index(filled[0])
@@ -133,7 +141,10 @@ class GridReader:
 
     def _take_units(self, row: Row, below: Sequence[Row]) -> bool:
         cells = [text_of(cell) for cell in row]
-        if self._units or any(map(_is_value, cells)):
+        if len(cells) > 1 and cells == [f"({place})" for place in range(1, len(cells) + 1)]:  # numbered columns
+            return True
+        others = [cell for cell in cells if not _THOUSANDS.fullmatch(cell)]
+        if self._units or any(_is_value(cell) or _MISTYPED.fullmatch(cell) for cell in others) or set(cells) == {"000"}:
             return False
         numeric = [
             place
@@ -149,6 +160,22 @@ class GridReader:
             return False
         self._units = {name: units.get(place, "").strip("()[] ") for name, place in self.places.items()}
         return True
+
+    def _check_shifts(self, rows: list[tuple[int, Row]]) -> None:
+        """A row of an unusual length has lost or gained a delimiter if it has a number where the others have none."""
+        lengths = Counter(len(row) for _, row in rows)
+        if len(lengths) < 2:
+            return
+        usual = lengths.most_common(1)[0][0]
+        regular = [row for _, row in rows if len(row) == usual][:SAMPLE_ROWS]
+        without_numbers = [place for place in range(usual) if not any(is_number(row[place]) for row in regular)]
+        for number, row in rows:
+            if len(row) != usual and any(is_number(row[place]) for place in without_numbers if place < len(row)):
+                raise DataError(
+                    f"{self.source}, row {number}: it has {len(row)} cells where most rows have {usual}, "
+                    "and its values seem to have shifted. Add the missing cell, "
+                    "or quote the one that holds the delimiter."
+                )
 
     def _check_width(self, row: Row, number: int) -> None:
         if self._may_shift and len(row) > len(self.header) and any(map(text_of, row[len(self.header) :])):

@@ -11,22 +11,24 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.config.analysis import Source
-from reportgen.data import totals
 from reportgen.data.cells import Cell, RawColumn, RawTable
-from reportgen.data.dates import DAY_FIRST, MONTH_FIRST, read_date
+from reportgen.data.dates import DAY_FIRST, MONTH_FIRST, is_span_of_years, read_date, zone_hours
 from reportgen.data.header import is_number, text_of
 from reportgen.data.numbers import MARKS, Written, is_empty, is_missing, is_missing_label, read_number
 from reportgen.data.table import Column, Floats, Labels, LeftOut, Needs, Numbers, Table, to_days
+from reportgen.data.totals import Summaries
 from reportgen.errors import DataError
 
 LARGEST = 1e60
 CLUE_ROWS = 200
+_MEASUREMENT = re.compile(r"-?\d+:\d\d|-?\d+ days?\b|([A-Za-z]{3}[- ]\d\d|\d\d?-[A-Za-z]{3}|\d+[.,]\d+[A-Za-z]+)$")
 
 
 def interpret(raw: RawTable, needs: Needs, source: Source) -> Table:
-    suspects = totals.suspects(raw, source.totals_row)
+    finder = Summaries(raw, needs, source.totals_row)
+    suspects = finder.suspects()
     table = _Interpreter(raw, needs, source, suspects).table()
-    summaries = totals.confirmed(raw, table, suspects, source.totals_row)
+    summaries = finder.confirmed(table)
     if summaries != suspects:
         table = _Interpreter(raw, needs, source, summaries).table()
     if not summaries:
@@ -99,7 +101,7 @@ class _Interpreter:
             if isinstance(cell, date):
                 dates[code] = dict.fromkeys((DAY_FIRST, MONTH_FIRST), to_days(cell))
             elif isinstance(cell, float | int | Decimal):
-                known[code] = float(cell)
+                known[code] = float(Decimal(cell))
             elif self.source.date_format and cells.name not in self.needs.numbers and self._is_formatted_date(text):
                 dates[code] = read_date(text, self.source.date_format)
             elif written := read_number(text):
@@ -111,6 +113,12 @@ class _Interpreter:
         has_dates, needs_numbers = bool(dates) or cells.column.has_dates, cells.name in self.needs.numbers
         has_numbers = bool(known or numbers) or (not cells.column.has_dates and self._has_ready_numbers(cells))
         if words and not (has_numbers or has_dates or needs_numbers):
+            if all(_MEASUREMENT.match(text_of(cells.cells[code])) for code in words):
+                raise cells.fault(
+                    words[0],
+                    "looks like a time, a date or an amount that cannot be read. Write plain numbers, "
+                    f"set data.date_format, or write {{categorical: {cells.name}}} if these are categories.",
+                )
             return self._labels(cells, in_model=True)
         if words:
             raise self._stray(cells, words[0], has_dates and not has_numbers)
@@ -173,7 +181,7 @@ class _Interpreter:
         )
         for code, written in numbers.items():
             if written.unit and (
-                written.unit != named[0] or (has_bare and (written.unit_is_word or written.unit in "%‰"))
+                written.unit != named[0] or (has_bare and (written.unit_is_word or written.unit in "%‰¢"))
             ):
                 raise cells.fault(
                     code,
@@ -192,20 +200,22 @@ class _Interpreter:
             marks.intersection_update(written.values)
         doubtful = next((code for code, written in numbers.items() if written.is_ambiguous), None)
         if len(marks) > 1 and doubtful is not None:
-            marks = {self._mark_from_clues(cells, doubtful)}
+            # 1.200 beside 950 is more likely 1200 than the default would have it.
+            has_hundreds = any(written.values["."] >= 100 and not written.is_ambiguous for written in numbers.values())
+            marks = {self._mark_from_clues(cells, doubtful, has_hundreds)}
         if marks == {","}:
             self.reading["decimal"] = ","
         mark = max(marks)
         return {code: written.values[mark] for code, written in numbers.items()}
 
-    def _mark_from_clues(self, cells: _Cells, code: int) -> str:
+    def _mark_from_clues(self, cells: _Cells, code: int, has_hundreds: bool) -> str:
         written = "." if "." in text_of(cells.cells[code]) else ","
         if self.source.thousands:
             return written
         used, anywhere = self._marks_in_sample
         semicolons = self.reading.get("delimiter") == ";"
         if written == "." and ("." in anywhere or not (anywhere or semicolons)):
-            if used != {","}:
+            if used != {","} and (used or not has_hundreds):
                 return "."
         elif len(anywhere) == 1 and (used or anywhere == {"."} or self.reading.get("delimiter") != ","):
             return next(iter(anywhere))
@@ -225,6 +235,17 @@ class _Interpreter:
         return used, used.union(*map(marks_shown, self._sample_columns))
 
     def _days(self, cells: _Cells, dates: dict[int, dict[str, float]]) -> dict[int, float]:
+        texts = {code: text_of(cells.cells[code]) for code in dates}
+        if len(texts) > 1 and all(map(is_span_of_years, texts.values())) and not self.source.date_format:
+            raise cells.fault(
+                min(texts),
+                "could be a month or a span of two years. Set data.date_format to '%Y-%m', or write one year.",
+            )
+        zones = {code: hours for code, text in texts.items() if (hours := zone_hours(text)) is not None}
+        if zones and max(zones.values()) - min(zones.values()) > 1:  # more than summer time
+            raise cells.fault(
+                max(zones, key=zones.__getitem__), "is in another time zone than other cells. Write them all in one."
+            )
         orders = {DAY_FIRST, MONTH_FIRST}
         for code, readings in dates.items():
             orders.intersection_update(readings)

@@ -12,7 +12,7 @@ _DRESSED = re.compile(
     rf"""(?P<sign>{_SIGN})\s?(?P<prefix>{_CURRENCY}|%)?\s*(?P<open>\()?\s*
     (?P<sign2>{_SIGN})\s?(?P<prefix2>{_CURRENCY})?\s*
     (?P<digits>[.,]?[0-9](?:[0-9.,'’ ]*[0-9.])?)(?:[eE](?P<exponent>{_SIGN}[0-9]+))?(?P<sign3>-?)
-    (?:\s*(?P<suffix>{_CURRENCY}|[%‰]|°[CF]?)|\s+(?P<word>[^\W\d_][^\s()]{{0,9}}))?\s*(?P<close>\))?
+    (?:\s*(?P<suffix>{_CURRENCY}|[%‰]|°[CF]?|[kmµ]?[gl]|[kcm]?m|m?s|h|min|lbs?|oz|ft)|\s+(?P<word>[^\W\d_][^\s()]{{0,9}}))?\s*(?P<close>\))?
     \s*(?P<suffix2>{_CURRENCY}|%)?""",
     re.VERBOSE,
 )
@@ -79,7 +79,7 @@ def read_number(text: str) -> Written | None:
     prefix = match["prefix"] or match["prefix2"]
     if len(values) > 1 and match["exponent"]:  # nobody groups the digits before an exponent
         values = {mark: value for mark, value in values.items() if mark in match["digits"]} or values
-    if len(set(values.values())) > 1 and prefix in ("$", "£", "US$"):
+    if len(set(values.values())) > 1 and prefix in ("$", "£", "US$") and "," in match["digits"]:
         del values[","]
-    unit = prefix or match["suffix"] or match["suffix2"] or match["word"]
-    return Written(values, unit, bool(match["word"])) if values else None
+    unit = " ".join(filter(None, (prefix, match["word"], match["suffix"], match["suffix2"]))) or None
+    return Written(values, unit, bool(match["word"]) or (match["suffix"] or "").islower()) if values else None

@@ -30,6 +30,7 @@ def read_table(options: Source, needs: Needs, job: Job, frame: "pd.DataFrame | N
         raw = records.read_columns(dict(options.columns), needs, INLINE)
     elif options.file is not None:
         raw = read_file(job.locate(options.file), needs, options)
+        raw.is_file = True
     else:
         from reportgen.data.database import read_query
 

@@ -81,7 +81,7 @@ def read_frame(frame: "pd.DataFrame", needs: Needs) -> RawTable:
         if series.dtype.kind in "iuf" and not as_text:
             return [series.to_numpy(dtype=np.float64, na_value=np.nan)]
         if series.dtype.kind == "M" and not as_text:
-            microseconds = series.to_numpy(dtype="datetime64[us]")
+            microseconds = series.dt.tz_localize(None).to_numpy(dtype="datetime64[us]")
             return [Days(microseconds_to_days(np.where(series.isna(), np.nan, microseconds.view(np.int64))))]
         try:
             codes, distinct = pd.factorize(series)

@@ -8,7 +8,7 @@ import numpy as np
 
 from reportgen.config.analysis import Analysis, Bounds
 from reportgen.config.periods import resolve_relative
-from reportgen.data.dates import read_date
+from reportgen.data.dates import days_covered, read_date
 from reportgen.data.numbers import read_number
 from reportgen.data.table import Integers, Labels, LeftOut, Mask, Needs, Numbers, Reason, Table
 from reportgen.errors import ConfigError, DataError, ModelError, quoted, suggestion
@@ -126,15 +126,16 @@ def select(table: Table, analysis: Analysis, as_of: date) -> Selection:
 def _holds(column: Labels, values: list[str], key: str, warnings: list[str]) -> Mask:
     codes = []
     for value in values:
-        code = column.find(value) if value else -1
-        if code is None and (day := set(read_date(value).values())):
-            code = next((at for at, level in enumerate(column.levels) if set(read_date(level).values()) == day), None)
-        if code is None:
-            warnings.append(
-                f"{key}: no row has '{value}'.{suggestion(value, column.levels)} There are {quoted(column.levels)}."
-            )
-        else:
-            codes.append(code)
+        found = [code] if (code := column.find(value) if value else -1) is not None else []
+        if len(starts := set(read_date(value).values())) == 1:  # a day takes in all of its moments
+            start = starts.pop()
+            end = start + (days_covered(value, start) or 1e-6)
+            moments = (set(read_date(level).values()) for level in column.levels)
+            found += [at for at, moment in enumerate(moments) if len(moment) == 1 and start <= moment.pop() < end]
+        if not found:
+            advice = f"{suggestion(value, column.levels)} There are {quoted(column.levels)}."
+            warnings.append(f"{key}: no row has '{value}'.{advice}")
+        codes += found
     return np.isin(column.codes, codes)
 
 
@@ -157,8 +158,8 @@ def _within(table: Table, name: str, bounds: Bounds, analysis: Analysis, as_of: 
             raise ConfigError(f"where.{name}.{key}: give {example}, not '{text}'.")
         if key == "min":
             inside &= column.values >= limit
-        elif column.is_date and ":" not in text:  # the last day counts until its end
-            inside &= column.values < limit + 1
+        elif column.is_date and (days := days_covered(resolve_relative(text, as_of), limit)):
+            inside &= column.values < limit + days
         else:
             inside &= column.values <= limit
     return inside

@@ -18,10 +18,10 @@ INLINE, QUERY, FRAME = "inline data", "SQL query", "data frame"  # the sources t
 
 
 def to_days(moment: date) -> float:
+    """By the local clock, since that is how people name days in filters and predictions."""
     if not isinstance(moment, datetime):
         return float((moment - EPOCH.date()).days)
-    offset = moment.utcoffset() or timedelta()
-    return (moment.replace(tzinfo=None) - EPOCH - offset) / timedelta(days=1)
+    return (moment.replace(tzinfo=None) - EPOCH) / timedelta(days=1)
 
 
 def microseconds_to_days(microseconds: Floats) -> Floats:

@@ -117,7 +117,8 @@ def _named_rows(layout: Layout, head: str) -> Layout:
     header = layout.rows[layout.header]
     below = [row for row in layout.rows[layout.header + 1 :] if row]
     lines = head.split("\n")[layout.header + 1 :]
-    is_named = layout.delimiter == SPACES or (layout.delimiter != "," and all(line[:1] in '"' for line in lines))
+    is_named = layout.delimiter == SPACES or all(line[:1] in '"' for line in lines)
+    is_named = is_named or (layout.delimiter == "\t" and not any(is_number(row[0]) for row in below))
     if below and is_named and all(len(row) == len(header) + 1 and row[-1] for row in below):
         counted = all(row[0].isdigit() for row in below) or not any(is_number(row[0]) for row in below)
         if counted and len({row[0] for row in below}) == len(below):

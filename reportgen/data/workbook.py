@@ -40,7 +40,7 @@ def read_workbook(path: Path, needs: Needs, options: Source, source: str) -> Raw
         rows: list[list[Cell]] = sheet.to_python(skip_empty_area=False)  # type: ignore[assignment]
     for (top, left), (bottom, _) in merges:
         # A label merged down a column belongs to each of its rows.
-        if header < top < len(rows) and left < len(rows[top]):
+        if header < top < len(rows) and left < len(rows[top]) and isinstance(rows[top][left], str):
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
     several = len(workbook.sheet_names) > 1

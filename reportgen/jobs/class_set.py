@@ -25,7 +25,9 @@ from reportgen.render.files import inert, spreadsheet
 from reportgen.wording.catalogue import Wording
 
 _HEADING = re.compile(
-    r"((student|first|last|full|family|given)[ _]?)?(names?|ids?)|students?|surname|e-?mail|nom|prénom|élèves?", re.I
+    r"((student|first|last|full|family|given|user)[ _]?)?(names?|ids?|number)|students?"
+    r"|surname|e-?mail( address)?|nom|prénom|élèves?",
+    re.I,
 )
 
 

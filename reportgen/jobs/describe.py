@@ -1,14 +1,16 @@
 """`check`: showing how a table was understood."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reportgen.config.job import Job
 from reportgen.data.table import Column, Labels
 from reportgen.document.accounting import rows_used
 from reportgen.errors import quoted
-from reportgen.fitting.result import Result
+from reportgen.jobs.make import make
 from reportgen.jobs.naming import editions
 from reportgen.jobs.sources import read_sources
+from reportgen.jobs.task import Inputs, Task
 from reportgen.wording.catalogue import Wording
 
 ROWS_SHOWN = 8
@@ -21,8 +23,8 @@ def kind_of(column: Column) -> str:
 
 
 def describe(job: Job) -> Iterator[str]:
-    """How each analysis's table was understood. Raises if its model cannot be fitted."""
-    editions(job)
+    """How each analysis's table was understood. Then raises whatever a build would, short of the PDF."""
+    inputs = []
     for analysis, (selection, points) in zip(job.config.each_analysis, read_sources(job, lambda _: ""), strict=True):
         table = selection.used()
         columns: dict[str, Column] = {**table.labels, **table.columns}
@@ -43,4 +45,8 @@ def describe(job: Job) -> Iterator[str]:
         yield ""
         yield f"  {rows_used(table, Wording('en'))}"
         yield from (f"  Warning: {warning}" for warning in selection.warnings)
-        Result(analysis, table, None if job.config.by else points)
+        inputs.append(Inputs(table, None if job.config.by else points))
+    trial = replace(job, config=job.config.model_copy(update={"formats": ("html",)}))
+    for edition in editions(job):
+        if error := make(Task(trial, edition, "sheet", tuple(inputs), "key" * (edition.kind == "worksheet"))).error:
+            raise error

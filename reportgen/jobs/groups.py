@@ -10,7 +10,7 @@ from reportgen.config.job import Job
 from reportgen.data.selection import Selection
 from reportgen.data.table import Integers, Labels, Table
 from reportgen.document.index import Entry, index_document
-from reportgen.errors import DataError, ReportgenError
+from reportgen.errors import DataError, ReportgenError, quoted
 from reportgen.fitting.result import Result
 from reportgen.jobs.folder import mark_of
 from reportgen.jobs.make import overview
@@ -46,20 +46,30 @@ class Groups:
         self.words = Wording(job.config.language)
         by = job.config.by
         self._rows = [_rows_by_key(selection.table, by) for selection, _ in sources]
-        self._point_columns = [tuple(name for name in by if points and name in points.labels) for _, points in sources]
-        self._points = [
-            _rows_by_key(points, names) if points and names else None
-            for (_, points), names in zip(sources, self._point_columns, strict=True)
-        ]
+        self.warnings: list[str] = []
+        self._points = [self._points_by_key(selection.table, points) for selection, points in sources]
         self.sizes: dict[Key, int] = {}
         for place, (selection, _) in enumerate(sources):
             for key, rows in self._rows[place].items():
                 if selection.is_wanted(rows):
                     self.sizes[key] = min(self._used(other, key) for other in range(len(sources)))
-        if not self.sizes:
-            raise DataError(f"{sources[0][0].table.source}: no rows are left to group. Check the data and the filters.")
         self.stems = file_stems(list(self.sizes))
         self.kept = [key for key, size in self.sizes.items() if size >= job.config.skip_groups_under]
+
+    def _points_by_key(self, table: Table, points: Table | None) -> dict[Key, Integers] | None:
+        """The rows of a predict file by group, with its values spelt as the data spells them."""
+        names = tuple(name for name in self.job.config.by if points and name in points.labels)
+        if not points or not names:
+            return None
+        found: dict[Key, Integers] = {}
+        for values, rows in _rows_by_key(points, names).items():
+            codes = [table.labels[name].find(value) if value else -1 for name, value in zip(names, values, strict=True)]
+            if None in codes:
+                self.warnings.append(f"{points.source}: the data has no group {quoted(values)} to predict for.")
+                continue
+            key = tuple((*table.labels[name].levels, "")[code or 0] for name, code in zip(names, codes, strict=True))
+            found[key] = np.union1d(found.get(key, _NO_ROWS), rows)
+        return found
 
     def _used(self, place: int, key: Key) -> int:
         return int(np.count_nonzero(self.sources[place][0].fates[self._rows[place].get(key, _NO_ROWS)] == 0))
@@ -90,9 +100,7 @@ class Groups:
                 part: Selection = selection.part(self._rows[place].get(key, _NO_ROWS))
                 if points and (own := self._points[place]) is not None:
                     wanted = tuple(
-                        value
-                        for name, value in zip(self.job.config.by, key, strict=True)
-                        if name in self._point_columns[place]
+                        value for name, value in zip(self.job.config.by, key, strict=True) if name in points.labels
                     )
                     points = points.take(own.get(wanted, _NO_ROWS))
                 inputs.append(Inputs(replace(part.used(), digest=content_digest(part.table)), points))

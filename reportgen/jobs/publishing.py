@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.config.job import Job
+from reportgen.errors import ReportgenError
 from reportgen.jobs.changes import changes
 from reportgen.jobs.fingerprint import file_digest
 from reportgen.jobs.folder import Folder, Ledger, mark_of
@@ -27,6 +28,9 @@ class Publisher:
         self.earlier = folder.ledger(name)
         self.records: dict[str, Record] = {}
         self.errors: dict[str, str] = {}
+        self._misplaced: set[str] = (
+            set()
+        )  # results from when a worksheet was a report, which would give its answers away
 
     def _is_current(self, record: Record) -> bool:
         templates = ((self.job.folder / name, known) for name, known in record.get("templates", {}).items())
@@ -68,8 +72,9 @@ class Publisher:
         who = task.group or task.student
         self.build.inputs.update(map(Path, made.templates))
         if made.error:
-            self.errors[task.stem] = str(made.error)
-            self.build.errors.append(type(made.error)(f"{who}: {made.error}") if who and not made.files else made.error)
+            self.fail(task.stem, made.error, "" if made.files else who)
+        if task.key_stem:
+            self._misplaced.add(f"{task.stem}.json")
         if not made.files:
             return
         prefix = f"{who}: " if who else ""
@@ -91,6 +96,10 @@ class Publisher:
             **{key: getattr(made, key) for key in ("title", "overview", "answers", "failed_checks", "warnings")},
         }
         self._accept(task.stem, record, "Wrote", lasting + moved, made.analyses)
+
+    def fail(self, stem: str, error: ReportgenError, who: str = "") -> None:
+        self.errors[stem] = str(error)
+        self.build.errors.append(type(error)(f"{who}: {error}") if who else error)
 
     def publish_extras(self, files: dict[str, bytes], failed_checks: Iterable[str] = ()) -> None:
         self.folder.write(files)
@@ -117,15 +126,16 @@ class Publisher:
         """Under a folder of groups or students, whatever this build did not make is out of date."""
         current = {name for record in self.records.values() for name in record["files"]}
         stale = {name for name in self.earlier.claimed if name not in current}
+        # A format that was not asked for this time is no reason to move a living document's other files.
+        living = {name.rpartition(".")[0] for name in current}
+        gone = stale & self._misplaced
         if is_set:
-            # A format that was not asked for this time is no reason to move a living document's other files.
-            living = {name.rpartition(".")[0] for name in current}
-            gone = {
+            gone |= {
                 name for name in stale if name.rpartition(".")[0] not in living and name.startswith(f"{self.name}/")
             }
-            for path in self.folder.supersede(self.name, gone - self._input_names(gone), mark_of(self.job)):
-                self.listener.said(f"Moved aside {path}")
-            stale -= gone
+        for path in self.folder.supersede(self.name, gone - self._input_names(gone), mark_of(self.job)):
+            self.listener.said(f"Moved aside {path}")
+        stale -= gone
         if warnings:
             self.records.setdefault(EXTRAS, {"files": {}, "failed_checks": []})["warnings"] = warnings
         whole = "" if self.errors else fingerprint

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reportgen.config.job import Job
-from reportgen.errors import ConfigError, OutputError, ReportgenError
+from reportgen.errors import ConfigError, DataError, OutputError, ReportgenError
 from reportgen.jobs.fingerprint import digest, file_digest, settings_digest
 from reportgen.jobs.folder import Folder
 from reportgen.jobs.naming import Edition, editions
 from reportgen.jobs.outcome import Build, Listener
-from reportgen.jobs.publishing import Publisher
+from reportgen.jobs.publishing import EXTRAS, Publisher
 from reportgen.jobs.task import Inputs, Made, Task
 from reportgen.jobs.workers import Workers
 
@@ -157,10 +157,13 @@ class _Builder:
             return read_sources(self.job, digest_of, self.frame)
 
     def _read(self) -> "tuple[list[Sourced], list[str]]":
-        warnings = list(dict.fromkeys(warning for selection, _ in self._sources for warning in selection.warnings))
+        return self._sources, self._noted(warning for selection, _ in self._sources for warning in selection.warnings)
+
+    def _noted(self, found: Iterable[str]) -> list[str]:
+        warnings = list(dict.fromkeys(found))
         self._check_warnings(warnings)
         self.build.warnings += warnings
-        return self._sources, warnings
+        return warnings
 
     def _check_warnings(self, warnings: list[str]) -> None:
         if warnings and self.run.strict:
@@ -221,6 +224,7 @@ class _Builder:
         from reportgen.jobs.groups import Groups
 
         groups = Groups(self.job, edition, sources)
+        warnings += self._noted(groups.warnings)
         names = [name for key in groups.kept for name in groups.outline(key).file_names]
         publisher.begin([*names, *groups.extra_names])
         yield from self._each(edition.name, groups.tasks(), len(groups.kept), publisher)
@@ -228,6 +232,13 @@ class _Builder:
         def finish() -> None:
             alerts = groups.vanished()
             publisher.publish_extras(groups.index_files(publisher.records, publisher.errors, alerts), map(str, alerts))
+            if not groups.kept:
+                publisher.fail(
+                    EXTRAS,
+                    DataError(
+                        f"{sources[0][0].table.source}: no group has enough rows. Check the data and the filters."
+                    ),
+                )
             publisher.finish(self._fingerprint(), warnings, is_set=True)
 
         yield finish

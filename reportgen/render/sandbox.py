@@ -27,11 +27,13 @@ class OwnFiles:
         self.job = job
         self.read: set[Path] = set()
 
-    def locate(self, name: str) -> Path:
+    def find(self, name: str) -> Path:
+        """In the config's folder, or else beside one of its templates."""
         beside = [self.job.locate(template).parent / name for template in self.job.config.template]
-        path = next(
-            (path for path in (self.job.locate(name), *beside) if path.is_file()), self.job.locate(name)
-        ).resolve()
+        return next((path for path in (self.job.locate(name), *beside) if path.is_file()), self.job.locate(name))
+
+    def locate(self, name: str) -> Path:
+        path = self.find(name).resolve()
         named = {file.resolve() for file in self.job.named_files}
         if path not in named and not path.is_relative_to(self.job.folder.resolve()):
             raise ConfigError(f"'{name}' is outside the config's folder, so a template may not read it.")
@@ -67,6 +69,8 @@ class _Loader(BaseLoader):
         if self.files is None:
             raise TemplateNotFound(template)
         name = template.removeprefix(OWN)
+        if not self.files.find(name).exists():
+            raise TemplateNotFound(name)
         return self.files.text(name), str(self.files.locate(name)), lambda: True
 
 

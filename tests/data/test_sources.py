@@ -169,3 +169,18 @@ def test_a_missing_file_suggests_the_near_one(tmp_path):
     (tmp_path / "rivers.csv").write_text(FIVE_CSV)
     with pytest.raises(DataError, match=r"Did you mean 'rivers\.csv'"):
         read(tmp_path, None, "river.csv")
+
+
+@pytest.mark.parametrize(
+    ("rule", "count"),
+    [
+        ({"max": "2024-02"}, 4),
+        ({"max": "2024-Q1"}, 6),
+        ({"min": "2024-02-01", "max": "1 Mar 2024"}, 4),
+        (["2024-01-01"], 2),
+    ],
+)
+def test_a_date_in_a_filter_covers_its_whole_period_by_the_local_clock(tmp_path, rule, count):
+    moments = ["01-01T00:00", "01-01T18:00", "02-01T00:00", "02-29T23:00", "03-01T00:00", "03-01T23:30", "04-01T00:00"]
+    content = "t,x,y\n" + "".join(f"2024-{moment}+09:00,{k},{k * k}\n" for k, moment in enumerate(moments))
+    assert read(tmp_path, content, where={"t": rule})["n"] == count

@@ -101,3 +101,9 @@ def test_the_ranges_take_each_route_to_t_and_no_impossible_r_squared(tmp_path):
     for residual in (syy - slope * sxy, syy - slope**2 * sxx, syy * (1 - round(sxy**2 / sxx / syy, 4))):
         assert ranges["t"][0] <= slope / (residual / 4 / sxx) ** 0.5 <= ranges["t"][1]
     assert ranges["R²"][1] <= 1
+
+
+def test_an_earlier_report_s_results_do_not_stay_beside_the_sheet(tmp_path):
+    build(tmp_path, RIVER)
+    build(tmp_path, SHEET, "html,json")
+    assert not (tmp_path / "built/out.json").exists()

@@ -151,3 +151,17 @@ def test_twelve_healthy_groups_rarely_ring_forbid(tmp_path):
         rings += made.status == 3
         findings += any(results[0]["findings"] for results in made.results.values())
     assert rings <= 2 < findings
+
+
+def test_when_every_group_is_gone_nothing_passes_for_current(tmp_path):
+    build(tmp_path, BY_SHOP, "json", shops("east"))
+    assert build(tmp_path, {**BY_SHOP, "skip_groups_under": 3}, "json", shops("east")[:2]).status == 1
+    assert sorted(snapshot(tmp_path / "built/out")) == ["index.html", "summary.csv", "superseded/east.json"]
+    assert build(tmp_path, BY_SHOP, "json", shops("east")[:0]).status == 1
+
+
+def test_a_predict_file_s_groups_are_matched_like_a_filter_s(tmp_path):
+    (tmp_path / "at.csv").write_text("shop,x\nEAST,2\nsouth,3\n")
+    made = build(tmp_path, {**BY_SHOP, "predict": str(tmp_path / "at.csv")}, "json", shops("east"))
+    assert len(made.analyses[0]["predictions"]) == 1
+    assert "no group 'south'" in made.warnings[0]

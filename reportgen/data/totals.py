@@ -16,7 +16,7 @@ from reportgen.errors import DataError
 
 _SUMMARY = (
     r"(?:sub|sous)?-?(?:totals?|totaux|totale|totaal)|sums?|sommes?|summe|suma|(?:ins)?gesamt|overall|σ|∑"
-    r"|means?|averages?|avg|moyennes?|moy|mittelwert|durchschnitt|promedio|m[eé]diane?|variance"
+    r"|means?|averages?|avg|moyennes?|moy|mittelwert|durchschnitt|promedio|x̄|m[eé]diane?|variance"
     r"|standard (?:deviation|error)|std\.? ?dev\w*|écart.type"
 )
 _LABEL = re.compile(rf"\W*(?:(?:{_SUMMARY})(?:\W.{{0,40}})?|.{{0,30}}\s(?:{_SUMMARY})\W*)")
@@ -25,6 +25,7 @@ _LESSER_LABEL = re.compile(r"(?:s\.?d|std|sem?|cv|var|e-t|min(?:imum)?|max(?:imu
 FEWEST_SUMMED = 3
 FOOT_ROWS = 8
 _MEND = "Set data.totals_row to true to leave it out, or to false to fit it."
+_REMOVE = "Remove the row, or set data.totals_row to false to fit it."
 
 
 @lru_cache(maxsize=4096)
@@ -119,9 +120,8 @@ class Summaries:
         """The other statistics that follow a table's total or mean."""
         extras = set()
         first = min(found.intersection(self.foot), default=self.length)
-        is_grand = (
-            first < self.length and not re.search("sub|sous", self.labels[first].text, re.I) and min(found) == first
-        )
+        ends_the_table = bool(found) and found == set(range(first, first + len(found)))
+        is_grand = ends_the_table and not re.search("sub|sous", self.labels[first].text, re.I)
         for at in (at for at in self.foot if at not in found):
             is_labelled_to_the_end = all(later in self.rows for later in range(at, self.length))
             if at > first and is_labelled_to_the_end and (at - 1 in found or at - 1 in extras):
@@ -135,30 +135,34 @@ class Summaries:
         return extras
 
     def _doubt(self, at: int) -> DataError:
-        mend = _MEND if at else "Remove the row, or set data.totals_row to false to fit it."
+        mend = _MEND if at else _REMOVE
         return DataError(
             f"{self.raw.source}, row {self.raw.rows[at]}: it is labelled '{self.labels[at].text}', "
             f"but its numbers are not the totals or means of the other rows. {mend}"
         )
 
     def _check_unlabelled(self, columns: list[Floats]) -> None:
-        verdicts = []
-        for values in columns:
-            above = values[:-1]
-            if np.isnan(total := above.sum()):
-                total = (above := above[~np.isnan(above)]).sum()
-            if (
-                len(above) < FEWEST_SUMMED
-                or not values[-1]
-                or not (verdict := _agreement(values[-1], total, len(above)))
-            ):
-                return
-            verdicts.append(verdict)
-        if "total" in verdicts:
-            raise DataError(
-                f"{self.raw.source}, row {self.raw.rows[-1]}: its numbers are the sums of the rows above, "
-                f"but nothing labels it as a total. {_MEND}"
-            )
+        # A row of means may follow the totals.
+        for at, others in ((-1, slice(-1)), (-2, slice(-2)), (0, slice(1, None))):
+            if self.length > FEWEST_SUMMED and _is_total(columns, at, others):
+                mend = _MEND if at == -1 else _REMOVE
+                raise DataError(
+                    f"{self.raw.source}, row {self.raw.rows[at]}: its numbers are the sums of the other rows, "
+                    f"but nothing labels it as a total. {mend}"
+                )
+
+
+def _is_total(columns: list[Floats], at: int, others: slice) -> bool:
+    verdicts = []
+    for values in columns:
+        summed = values[others]
+        if np.isnan(total := summed.sum()):
+            total = (summed := summed[~np.isnan(summed)]).sum()
+        if len(summed) < FEWEST_SUMMED or not values[at] or not (verdict := _agreement(values[at], total, len(summed))):
+            return False
+        verdicts.append(verdict)
+    # Away from the foot, where totals are expected, only sums in every column are beyond coincidence.
+    return "total" in verdicts if at == -1 else len(verdicts) > 1 and set(verdicts) == {"total"}
 
 
 def _agreement(stated: float, total: float, count: float) -> Literal["total", "mean"] | None:

@@ -16,6 +16,7 @@ BEND_LEVEL = 0.015
 SMALL_DF = 30
 FAN_LEVELS = (0.01, 0.02)
 OUTLIER_LEVELS = (0.025, 0.05)  # over all rows together
+OFF_THE_FIT_LEVEL = 0.005
 LEAST_BEND = 0.02  # of the residual sum of squares
 LEAST_FAN = 0.12  # about a spread half as wide again at one end as at the other
 LEAST_SKEWNESS, LEAST_KURTOSIS = 0.5, 1.0
@@ -122,7 +123,7 @@ def _influence(diagnostics: Diagnostics, outliers: tuple[int, ...]) -> Verdict:
 
     def is_heavy(row: RowMeasures) -> bool:
         chance = t_tails(row.studentised or 0, fit.df - 1)
-        is_suspect = chance < LEVEL or row.place in outliers
+        is_suspect = chance < OFF_THE_FIT_LEVEL or row.place in outliers
         return is_suspect or (row.leverage > remote and (chance < 0.05 or row.leverage > NEARLY_PINNED))
 
     heavy = [row for row in ranked if (row.cooks_distance or 0) > 1 and is_heavy(row)]

@@ -68,9 +68,8 @@ class ResidualCharts:
         return plot
 
     def scale_location(self, look: Look) -> Plot:
-        return self._panel(
-            look, 1, look.words.plain("Fitted value"), look.words.plain("√|standardised residual|"), more_y=0
-        )
+        labels = look.words.plain("Fitted value"), look.words.plain("√|standardised residual|")
+        return self._panel(look, 1, *labels, more_x=self._clouds[0].x_range, more_y=0)
 
     def leverage(self, look: Look) -> Plot:
         highest = min(float(self.projection.leverage.max()), 1.0)

@@ -28,7 +28,8 @@ class Scale:
     def around(cls, label: str, *values: object, origin: float | None = None) -> "Scale":
         arrays = [array for value in values if (array := np.asarray(value, dtype=np.float64)).size]
         low, high = min(float(np.nanmin(array)) for array in arrays), max(float(np.nanmax(array)) for array in arrays)
-        margin = max(MARGIN * (high - low), 1e-12 * abs(high)) if high > low else abs(high) / 10 or 1
+        varies = high - low > 1e-14 * abs(high)  # by more than floats' own rounding
+        margin = max(MARGIN * (high - low), 1e-12 * abs(high)) if varies else abs(high) / 10 or 1
         return cls(label, low - margin, high + margin, origin)
 
     @classmethod

@@ -13,6 +13,7 @@ from reportgen.wording.text import Formula, Words, parts_of
 PADDING = 1.3  # ems, both sides together
 WIDEST_HEADER, WIDEST_TEXT, WIDEST_WORD = 9.0, 19.0, 13.0
 ROOM_TO_WRITE = 5.5
+HEADER_OVERHANGS = (2.0, 0.0)  # past the cells, before a header wraps; none if the table is too wide
 FEWEST_IN_A_FOLD = 5  # rows
 _WHOLE_PART = re.compile(r"[<\u202f−]*\d+")
 
@@ -59,21 +60,22 @@ def aligned(cells: list[str]) -> list[str]:
     return padded
 
 
-def _header_width(header: Words, body: float) -> float:
-    """On one line if that wastes little room, else on two."""
+def _header_width(header: Words, room: float) -> float:
+    """On one line if that fits the room, else on two."""
     parts = parts_of(header)
     whole = sum(typeset(parse(part.source)).width if isinstance(part, Formula) else width(part) for part in parts)
-    if whole <= body + 2 or any(isinstance(part, Formula) for part in parts):
+    if whole <= room or any(isinstance(part, Formula) for part in parts):
         return whole
     words = str(header).split(" ")
     halves = (max(width(" ".join(words[:at])), width(" ".join(words[at:]))) for at in range(len(words)))
     return max(min(*halves, WIDEST_HEADER), min(max(map(width, words)), WIDEST_WORD))
 
 
-def _set_column(column: Column, least: float) -> SetColumn:
+def _set_column(column: Column, least: float, overhang: float) -> SetColumn:
     cells = aligned([*column.cells, column.total]) if column.is_numeric else [*column.cells, column.total]
     body = max(map(width, cells))
-    across = max(body if column.is_numeric else min(body, WIDEST_TEXT), _header_width(column.header, body), least)
+    header = _header_width(column.header, body + overhang)
+    across = max(body if column.is_numeric else min(body, WIDEST_TEXT), header, least)
     if column.is_numeric:  # centre the numbers, as a block, under their header
         cells = [cell and cell + "\u2007" * int((across - body) / 2 / width("0")) for cell in cells]
     return SetColumn(
@@ -83,13 +85,14 @@ def _set_column(column: Column, least: float) -> SetColumn:
 
 def set_table(table: Table, ems: float) -> list[SetTable]:
     """One or more blocks of columns, each led by the column that names the rows."""
-    first, *others = (
-        _set_column(column, ROOM_TO_WRITE if table.to_fill_in and "" in column.cells else 1.2)
-        for column in table.columns
-    )
-    whole = SetTable((first, *others))
-    if whole.width <= ems:
-        return [_folded(whole, ems) if table.may_fold else whole]
+    for overhang in HEADER_OVERHANGS:
+        first, *others = (
+            _set_column(column, ROOM_TO_WRITE if table.to_fill_in and "" in column.cells else 1.2, overhang)
+            for column in table.columns
+        )
+        whole = SetTable((first, *others))
+        if whole.width <= ems:
+            return [_folded(whole, ems) if table.may_fold else whole]
     squeezed = _squeezed(whole, ems)
     if squeezed.width <= ems + 0.01:
         return [squeezed]

@@ -32,6 +32,22 @@ def test_charts_are_drawn_and_not_left_as_stand_ins(tmp_path):
         assert len(pdf.pages[0].curves) > 10
 
 
+def test_a_heading_stays_with_the_chart_beside_its_text(tmp_path):
+    config = {**INLINE, "sections": "summary", "intro": "A line.\n\n" * 26}
+    with pdfplumber.open(build(tmp_path, config, "pdf").paths[0]) as pdf:
+        texts = [page.extract_text() for page in pdf.pages]
+    assert [("1 Summary" in text, "Figure 1" in text) for text in texts] == [(False, False), (True, True)]
+
+
+def test_headers_wrap_before_a_table_is_split(tmp_path):
+    frame = sample_frame(0).assign(y=lambda rows: rows.y + 5000, kind=["Chinstrap", "Gentoo"] * 20)
+    keys = {"predictors": ["x", "kind"], "predict": [{"x": float(frame.x.mean()), "kind": "Chinstrap"}]}
+    config = {**LINE, **keys, "labels": {"x": "flipper length in mm"}, "sections": ["inference", "prediction"]}
+    text = pdf_text(build(tmp_path, config, "pdf", frame).paths[0])
+    assert "New:" in text
+    assert "continued" not in text
+
+
 def test_a_header_repeats_and_totals_come_once(tmp_path):
     text = pdf_text(build(tmp_path, {**LINE, "sections": "fit"}, "pdf", sample_frame(0, 80)).paths[0])
     assert (text.count("𝑖 𝑥 𝑦 𝑥𝑦"), text.count("Total ")) == (2, 1)

@@ -186,7 +186,8 @@ def in_levels(rows, count):
 
 
 def dated(rows):
-    return table(rows, 2, day=np.datetime_as_string(np.datetime64("2001-01-01T00:00") + np.arange(rows)))
+    minutes = np.arange(rows).astype("timedelta64[m]")
+    return table(rows, 2, day=np.datetime_as_string(np.datetime64("2001-01-01T00:00") + minutes))
 
 
 PEERS = {"handout": handout, "batch": batch, "large": large, "watch": watch}

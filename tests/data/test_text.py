@@ -149,7 +149,7 @@ def test_na_among_labels(tmp_path):
     ],
 )
 def test_dates_count_days_from_the_earliest(tmp_path, form):
-    days = np.datetime64("2024-03-11") + np.arange(5)
+    days = np.datetime64("2024-03-11") + np.arange(5).astype("timedelta64[D]")
     content = "x,y\n" + "".join(f"{day.item():{form}},{y}\n" for day, y in zip(days, (2, 5, 3, 8, 7), strict=True))
     assert estimates(read(tmp_path, content)) == [2.4, 1.3]
 
@@ -202,7 +202,7 @@ def test_random_tables_in_random_dialects(tmp_path, monkeypatch, seed):
 
 
 def test_a_large_file_s_dates_read_like_a_small_one_s(tmp_path):
-    moments = np.datetime64("2024-01-01T00:00") + 90 * np.arange(20_000)
+    moments = np.datetime64("2024-01-01T00:00") + np.timedelta64(90, "m") * np.arange(20_000)
     rows = [f"{moment},{k}" if k != 9000 else "NA,1" for k, moment in enumerate(moments)]
     found = read(tmp_path, "\n".join(["x,y", *rows]), sections=["summary"])
     assert (estimates(found), found["rows_dropped"]) == ([0, 16], 1)

@@ -196,7 +196,7 @@ class _Sums:
             ]
             for values in self.values.values()
         ]
-        self._running = np.array(running).reshape(len(self.values), 2, len(self._positions))
+        self._running: Floats = np.array(running).reshape(len(self.values), 2, len(self._positions))
 
     def between(self, start: int, stop: int) -> Floats:
         first, last = np.searchsorted(self._positions, (start, stop))

@@ -131,7 +131,7 @@ def _hc3(projection: Projection) -> Floats:
     def block(rows: slice) -> Floats:
         axes, residuals = projection.weighted(rows)
         scores = axes * (residuals / projection.room(rows))
-        return scores @ scores.T
+        return np.asarray(scores @ scores.T)
 
     return np.asarray(sum(map_blocks(block, projection.fit.n)))
 
@@ -147,6 +147,6 @@ def _hac(projection: Projection, order: Integers) -> Floats:
         current = scores[:, lag:]
         past = current / 2 + sum((1 - back / (lag + 1)) * scores[:, lag - back : -back] for back in range(1, lag + 1))
         half = current @ past.T
-        return half + half.T
+        return np.asarray(half + half.T)
 
     return np.asarray(sum(map_blocks(block, len(order))))

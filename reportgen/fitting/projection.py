@@ -67,7 +67,7 @@ class Projection:
         """The axes, with the residuals as a last row."""
         if self._precise is not None:
             return self._precise[:, rows]
-        return self._float_map @ self.fit.data.floats(self._columns, rows)
+        return np.asarray(self._float_map @ self.fit.data.floats(self._columns, rows))
 
     def root_weights(self, rows: Rows) -> Floats | None:
         return None if self._root_weights is None else self._root_weights[rows]

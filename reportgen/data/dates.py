@@ -53,6 +53,14 @@ def is_span_of_years(text: str) -> bool:
     return match is not None and (int(match[1]) + 1) % 100 == int(match[2])
 
 
+def may_be_year_first(texts: list[str], span: float) -> bool:
+    """As 24-01-15 can be, unless that reading scatters the dates over more than their `span` of days."""
+    if len(texts) < 2 or not all(re.match(r"\d\d-\d\d-\d\d\b", text) for text in texts):
+        return False
+    days = [to_days(moment) for text in texts if (moment := _parse(_full_year(text[:2]) + text[2:8]))]
+    return len(days) == len(texts) and max(days) - min(days) <= span + 3  # months differ in length
+
+
 def zone_hours(text: str) -> int | None:
     match = re.search(r":\d\d(?:\.\d+)? ?(?:Z|UTC|([-+]\d\d):?(?:\d\d)?)$", text)
     return int(match[1] or 0) if match else None

@@ -12,7 +12,7 @@ import numpy as np
 
 from reportgen.config.analysis import Source
 from reportgen.data.cells import Cell, RawColumn, RawTable
-from reportgen.data.dates import DAY_FIRST, MONTH_FIRST, is_span_of_years, read_date, zone_hours
+from reportgen.data.dates import DAY_FIRST, MONTH_FIRST, is_span_of_years, may_be_year_first, read_date, zone_hours
 from reportgen.data.header import is_number, text_of
 from reportgen.data.numbers import MARKS, Written, is_empty, is_missing, is_missing_label, read_number
 from reportgen.data.table import Column, Floats, Labels, LeftOut, Needs, Numbers, Table, to_days
@@ -262,7 +262,13 @@ class _Interpreter:
                     f"could have the day or the month first. Set data.date_format to '%d{mark}%m{mark}{year}' "
                     f"or '%m{mark}%d{mark}{year}'.",
                 )
-        return {code: readings[min(orders)] for code, readings in dates.items()}
+        days = {code: readings[min(orders)] for code, readings in dates.items()}
+        span = max(days.values(), default=0) - min(days.values(), default=0)
+        if not self.source.date_format and may_be_year_first(list(texts.values()), span):
+            raise cells.fault(
+                min(texts), "could have the year first or last. Set data.date_format, such as '%y-%m-%d' or '%d-%m-%y'."
+            )
+        return days
 
     def _labels(self, cells: _Cells, *, in_model: bool) -> Labels:
         texts = {

@@ -142,33 +142,51 @@ class Summaries:
         )
 
     def _check_unlabelled(self, columns: list[Floats]) -> None:
+        if self.length <= FEWEST_SUMMED:
+            return
+        rows = self.raw.rows
+        follows_a_gap = bool(rows[-1] - rows[-2] > 1 and rows[-2] - rows[0] == self.length - 2)
         # A row of means may follow the totals.
         for at, others in ((-1, slice(-1)), (-2, slice(-2)), (0, slice(1, None))):
-            if self.length > FEWEST_SUMMED and _is_total(columns, at, others):
-                mend = _MEND if at == -1 else _REMOVE
+            verdicts = _verdicts_on(columns, at, others)
+            # Away from the foot, only sums in every column are beyond coincidence. A row of data is often near
+            # the means, so those must also stand apart.
+            is_total = "total" in verdicts if at == -1 else len(verdicts) > 1 and set(verdicts) == {"total"}
+            is_mean = at == -1 and len(verdicts) > 1 and (follows_a_gap or any(map(_ends_finer, columns)))
+            if is_total or is_mean:
                 raise DataError(
-                    f"{self.raw.source}, row {self.raw.rows[at]}: its numbers are the sums of the other rows, "
-                    f"but nothing labels it as a total. {mend}"
+                    f"{self.raw.source}, row {rows[at]}: its numbers are the {'sums' if is_total else 'means'} "
+                    f"of the other rows, but nothing labels it so. {_MEND if at == -1 else _REMOVE}"
                 )
 
 
-def _is_total(columns: list[Floats], at: int, others: slice) -> bool:
-    verdicts = []
+def _verdicts_on(columns: list[Floats], at: int, others: slice) -> list[str]:
+    """What a row is in each column, if it is a total or a mean in them all."""
+    verdicts: list[str] = []
     for values in columns:
         summed = values[others]
         if np.isnan(total := summed.sum()):
             total = (summed := summed[~np.isnan(summed)]).sum()
         if len(summed) < FEWEST_SUMMED or not values[at] or not (verdict := _agreement(values[at], total, len(summed))):
-            return False
+            return []
         verdicts.append(verdict)
-    # Away from the foot, where totals are expected, only sums in every column are beyond coincidence.
-    return "total" in verdicts if at == -1 else len(verdicts) > 1 and set(verdicts) == {"total"}
+    return verdicts
+
+
+def _decimals(value: float) -> int:
+    return -int(Decimal(typed_form(float(value))).as_tuple().exponent)
+
+
+def _ends_finer(values: Floats) -> bool:
+    """Whether the last number has more decimals than any above it."""
+    decimals, above = _decimals(values[-1]), values[:-1]
+    return decimals > 0 and np.array_equal(above.round(decimals - 1), above, equal_nan=True)
 
 
 def _agreement(stated: float, total: float, count: float) -> Literal["total", "mean"] | None:
     if not (count and np.isfinite(stated)):
         return None
-    last_place = 10.0 ** int(Decimal(typed_form(float(stated))).as_tuple().exponent)
+    last_place = 10.0 ** -_decimals(stated)
     slack = last_place / 2 + 1e-9 * abs(stated)
     # Decimal cells may have been rounded after they were totalled.
     rounding = min(last_place * count / 2, abs(stated) / 100) if last_place < 1 or abs(stated) > 1e4 else 0

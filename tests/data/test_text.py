@@ -62,6 +62,10 @@ def test_the_same_result_as_from_a_clean_file(tmp_path, name):
     assert (estimates(found), found["n"], found["rows_dropped"]) == ([1.1, 1.3], 5, 0)
 
 
+def test_a_last_row_of_data_may_sit_at_the_means(tmp_path):
+    assert read(tmp_path, f"{FIVE_CSV}3,5\n")["n"] == 6
+
+
 def test_gzip(tmp_path):
     assert estimates(read(tmp_path, gzip.compress(FIVE_CSV.encode()), "d.csv.gz")) == [1.1, 1.3]
 
@@ -78,6 +82,7 @@ def test_missing_cells_are_counted_with_their_rows(tmp_path):
         ('x,y\n1,"1,250"\n2,"2,250"\n3,"3,250"\n', "row 2, column 'y'.*data.thousands", {"thousands": ","}, 1000),
         ("x;y\n1;1.250\n2;2.250\n3;3.250\n", "data.decimal", {"decimal": "."}, 1),
         ("x,y\n01/02/2024,1\n02/02/2024,2\n03/02/2024,3\n", "date_format", {"date_format": "%d/%m/%Y"}, 1),
+        ("x,y\n24-01-15,1\n24-01-16,2\n24-01-17,3\n", "year first or last", {"date_format": "%y-%m-%d"}, 1),
         (f"{FIVE_CSV}15,25\n", "row 7.*totals_row", {"totals_row": True}, 1.3),
         (f"{LABELLED}Total,6,8.9\n", "labelled 'Total'.*totals_row", {"totals_row": False}, 1.3),
         (f"{FIVE_CSV}6,absent\n", "row 7, column 'y': 'absent'.*data.missing", {"missing": "absent"}, 1.3),
@@ -107,6 +112,8 @@ def test_an_ambiguous_file_stops_and_the_named_key_settles_it(tmp_path, content,
         (f"{LABELLED}Median,3,4\n", "labelled 'Median'"),
         (f"{LABELLED}Total,15,25\nSkew,0,0.1\n", "under a row of totals"),
         (f"{LABELLED},15,5\n", "nothing labels it"),
+        (f"{FIVE_CSV}\n3,5\n", "row 8: .*the means of the other rows"),
+        ("n,x,y\na,1,2\nb,2,5\nc,4,3\nMedia,2.33,3.33\n", "row 5: .*the means of the other rows"),
         (f"{FIVE_CSV}15,25\n3,5\n", "row 7: .*nothing labels it"),
         ("n,x,y\nEngland,6,10\na,1,2\nb,2,5\nc,3,3\n", "row 2: .*nothing labels it"),
         ("x,y\n2008-09,1\n2009-10,2\n2010-11,4\n", "span of two years"),
@@ -141,6 +148,7 @@ def test_na_among_labels(tmp_path):
         "%d/%m/%Y",
         "%m/%d/%y",
         "%d.%m.%Y",
+        "%d-%m-%y",
         "%d %b %Y",
         '"%B %d, %Y"',
         "%d-%b-%y",

@@ -24,10 +24,7 @@ class ResidualCharts:
         self.projection = result.projection
         self.n = result.fit.n
         self.notable = notable_rows(result)
-        flagged = (
-            place for verdict in result.findings if verdict.code in ("outlier", "influential") for place in verdict.rows
-        )
-        self.flagged = list(dict.fromkeys(flagged))[:MOST_LABELLED]
+        self.flagged = result.flagged_rows[:MOST_LABELLED]
 
     def _panels(self, rows: Rows) -> list[Points]:
         projection = self.projection

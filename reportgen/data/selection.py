@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cache
 
 import numpy as np
 
@@ -124,14 +125,18 @@ def select(table: Table, analysis: Analysis, as_of: date) -> Selection:
 
 
 def _holds(column: Labels, values: list[str], key: str, warnings: list[str]) -> Mask:
+    @cache
+    def moments() -> dict[int, float]:
+        readings = (set(read_date(level).values()) for level in column.levels)
+        return {at: days.pop() for at, days in enumerate(readings) if len(days) == 1}
+
     codes = []
     for value in values:
         found = [code] if (code := column.find(value) if value else -1) is not None else []
         if len(starts := set(read_date(value).values())) == 1:  # a day takes in all of its moments
             start = starts.pop()
             end = start + (days_covered(value, start) or 1e-6)
-            moments = (set(read_date(level).values()) for level in column.levels)
-            found += [at for at, moment in enumerate(moments) if len(moment) == 1 and start <= moment.pop() < end]
+            found += [at for at, moment in moments().items() if start <= moment < end]
         if not found:
             advice = f"{suggestion(value, column.levels)} There are {quoted(column.levels)}."
             warnings.append(f"{key}: no row has '{value}'.{advice}")

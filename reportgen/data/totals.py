@@ -146,18 +146,23 @@ class Summaries:
             return
         rows = self.raw.rows
         follows_a_gap = bool(rows[-1] - rows[-2] > 1 and rows[-2] - rows[0] == self.length - 2)
-        # A row of means may follow the totals.
-        for at, others in ((-1, slice(-1)), (-2, slice(-2)), (0, slice(1, None))):
+        last = _verdicts_on(columns, -1, slice(-1))
+        if "total" in last:
+            raise self._unlabelled(-1, "sums")
+        # A row of data is often near the means, so those must also stand apart.
+        if len(last) > 1 and (follows_a_gap or any(map(_ends_finer, columns))):
+            raise self._unlabelled(-1, "means")
+        # Totals may also lead, or stand above the means. There, only sums in every column are beyond coincidence.
+        for at, others in ((-2, slice(-2)), (0, slice(1, None))):
             verdicts = _verdicts_on(columns, at, others)
-            # Away from the foot, only sums in every column are beyond coincidence. A row of data is often near
-            # the means, so those must also stand apart.
-            is_total = "total" in verdicts if at == -1 else len(verdicts) > 1 and set(verdicts) == {"total"}
-            is_mean = at == -1 and len(verdicts) > 1 and (follows_a_gap or any(map(_ends_finer, columns)))
-            if is_total or is_mean:
-                raise DataError(
-                    f"{self.raw.source}, row {rows[at]}: its numbers are the {'sums' if is_total else 'means'} "
-                    f"of the other rows, but nothing labels it so. {_MEND if at == -1 else _REMOVE}"
-                )
+            if len(verdicts) > 1 and set(verdicts) == {"total"}:
+                raise self._unlabelled(at, "sums")
+
+    def _unlabelled(self, at: int, kind: str) -> DataError:
+        return DataError(
+            f"{self.raw.source}, row {self.raw.rows[at]}: its numbers are the {kind} of the other rows, "
+            f"but nothing labels it so. {_MEND if at == -1 else _REMOVE}"
+        )
 
 
 def _verdicts_on(columns: list[Floats], at: int, others: slice) -> list[str]:

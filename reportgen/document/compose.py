@@ -9,7 +9,7 @@ from reportgen.config.analysis import SECTIONS, SectionName
 from reportgen.config.job import Job
 from reportgen.document import sections, worksheet
 from reportgen.document.blocks import Chapter, Display, Document, Section, walk
-from reportgen.document.page import PAPER, SLIDE
+from reportgen.document.page import page_for
 from reportgen.document.results import results_of
 from reportgen.document.scene import Scene, Setting
 from reportgen.fitting.result import Result
@@ -30,7 +30,7 @@ USUAL_SECTIONS: dict[str, tuple[SectionName, ...]] = {
 
 def setting_for(job: Job, kind: str) -> Setting:
     config = job.config
-    page = SLIDE if kind == "slides" else PAPER
+    page = page_for(kind)
     return Setting(
         Wording(config.language), Notation(config.notation), page, config.theme.accent, kind in ("handout", "slides")
     )

@@ -19,3 +19,7 @@ class Page:
 
 PAPER = Page(width=456, font_size=10.5, chart_font_size=9, table_size=0.92, most_rows=80)
 SLIDE = Page(width=640, font_size=18, chart_font_size=15, table_size=0.78, most_rows=10, is_slide=True)
+
+
+def page_for(kind: str) -> Page:
+    return SLIDE if kind == "slides" else PAPER

@@ -51,6 +51,12 @@ class Result:
         self.comparison = compare(analysis, self.projection) if analysis.compare else None
         self._spreads: dict[Factor, Spread] = {}
 
+    @property
+    def flagged_rows(self) -> list[int]:
+        """The places of the outliers, then of the other influential rows."""
+        found = (verdict for verdict in self.findings if verdict.code in ("outlier", "influential"))
+        return list(dict.fromkeys(place for verdict in found for place in verdict.rows))
+
     @cached_property
     def verdicts(self) -> tuple[Verdict, ...]:
         found = (

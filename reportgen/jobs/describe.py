@@ -48,5 +48,5 @@ def describe(job: Job) -> Iterator[str]:
         inputs.append(Inputs(table, None if job.config.by else points))
     trial = replace(job, config=job.config.model_copy(update={"formats": ("html",)}))
     for edition in editions(job):
-        if error := make(Task(trial, edition, "sheet", tuple(inputs), "key" * (edition.kind == "worksheet"))).error:
+        if error := make(Task(trial, edition, "sheet", tuple(inputs), edition.key_stem("sheet"))).error:
             raise error

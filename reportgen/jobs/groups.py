@@ -51,7 +51,7 @@ class Groups:
         self.sizes: dict[Key, int] = {}
         for place, (selection, _) in enumerate(sources):
             for key, rows in self._rows[place].items():
-                if selection.is_wanted(rows):
+                if key not in self.sizes and selection.is_wanted(rows):
                     self.sizes[key] = min(self._used(other, key) for other in range(len(sources)))
         self.stems = file_stems(list(self.sizes))
         self.kept = [key for key, size in self.sizes.items() if size >= job.config.skip_groups_under]
@@ -82,13 +82,12 @@ class Groups:
 
     def outline(self, key: Key) -> Task:
         """The task without its rows."""
-        key_stem = f"{self.stem(key)}-key" if self.edition.kind == "worksheet" else ""
         return Task(
             self.job,
             self.edition,
             self.stem(key),
             (),
-            key_stem,
+            self.edition.key_stem(self.stem(key)),
             self.name(key),
             groups=len(self.kept) if self.job.config.checks.forbid or self.job.config.checks.coefficients else 1,
         )

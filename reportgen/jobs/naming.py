@@ -60,6 +60,10 @@ class Edition:
     kind: str  # the built-in template that it is, or extends
     name: str
 
+    def key_stem(self, stem: str) -> str:
+        """Where a sheet's key goes; empty for the kinds that have none."""
+        return f"{stem}-key" if self.kind == "worksheet" else ""
+
 
 def editions(job: Job) -> list[Edition]:
     name, templates = job_name(job), job.config.template

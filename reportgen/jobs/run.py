@@ -31,7 +31,7 @@ def check_clashes(jobs: list[Job]) -> None:
     owners: dict[str, Job] = {}
     for job in jobs:
         for edition in editions(job):
-            for stem in [edition.name, *([f"{edition.name}-key"] if edition.kind == "worksheet" else [])]:
+            for stem in filter(None, (edition.name, edition.key_stem(edition.name))):
                 if (other := owners.setdefault(stem.casefold(), job)) is not job:
                     raise ConfigError(
                         f"{other.path} and {job.path} would both write '{stem}'. Give one of them another name."
@@ -183,9 +183,7 @@ class _Builder:
     def _document(self, edition: Edition, publisher: Publisher) -> Iterator[Step]:
         sources, warnings = self._read()
         inputs = tuple(Inputs(selection.used(), points) for selection, points in sources)
-        task = Task(
-            self.job, edition, edition.name, inputs, f"{edition.name}-key" if edition.kind == "worksheet" else ""
-        )
+        task = Task(self.job, edition, edition.name, inputs, edition.key_stem(edition.name))
         fingerprint = self._task_fingerprint(task)
         if publisher.skip(task.stem, fingerprint):
             return

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from reportgen.about import TEMPLATES, VERSION
 from reportgen.config.job import BUILT_IN_TEMPLATES, Job
 from reportgen.document.blocks import Display, Document, Figure, Section, Table
-from reportgen.document.page import PAPER, SLIDE, Page
+from reportgen.document.page import Page, page_for
 from reportgen.errors import ConfigError
 from reportgen.fitting.reals import typed
 from reportgen.render.displays import SetLine, set_display
@@ -103,7 +103,7 @@ def _phrases(words: Wording) -> dict[str, str]:
 
 @lru_cache(maxsize=16)
 def style_sheet(kind: str, paper: str, accent: str, language: str, is_print: bool) -> str:
-    page = SLIDE if kind == "slides" else PAPER
+    page = page_for(kind)
     numbering = Wording(language).plain("Page {page} of {pages}", page='" counter(page) "', pages='" counter(pages) "')
     values = {
         "kind": kind,
@@ -152,7 +152,7 @@ class Renderer:
         if re.search(r"@import|url\(\s*['\"]?(?!['\"]|data:|#)", re.sub(r"/\*.*?\*/", "", own_css, flags=re.S), re.I):
             raise ConfigError(f"{theme.css}: a document loads nothing, so remove @import, and use only data: in url().")
         styles = "" if is_print else _font_faces() + self._styles(is_print=False)
-        setter = Setter(SLIDE if self.kind == "slides" else PAPER, words, is_print)
+        setter = Setter(page_for(self.kind), words, is_print)
         context: dict[str, Any] = {
             "document": document,
             "analysis": document.analyses[0],

@@ -27,9 +27,7 @@ class Notation:
         is_bare = self.name in ("a+bx", "ax+b") and (index == 0 or is_alone)
         return letter if is_bare else f"{letter}_{{{index}}}"
 
-    def vector(self, *, is_estimate: bool = True) -> str:
-        if not is_estimate:
-            return "𝛃"
+    def vector(self) -> str:
         return "𝛃\u0302" if self.name == "beta" else "𝐛"
 
     def ordered(self, terms: list[str]) -> list[str]:

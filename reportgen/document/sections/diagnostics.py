@@ -73,9 +73,7 @@ def _charts(scene: Scene) -> Drafts:
 def _unusual_rows(scene: Scene) -> Drafts:
     words, fit, result = scene.words, scene.fit, scene.result
     assert result.diagnostics is not None
-    flagged = {
-        place for verdict in result.findings if verdict.code in ("outlier", "influential") for place in verdict.rows
-    }
+    flagged = result.flagged_rows
     far = max(3.0, -NORMAL.inv_cdf(0.5 / fit.n))  # less than one row is expected beyond it
     remote = max(3 * fit.p / fit.n, 0.2)
 

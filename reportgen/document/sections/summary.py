@@ -108,9 +108,7 @@ def _main_points(scene: Scene, meaning: Meaning, slopes: list[Coefficient]) -> D
     sentences = list(dict.fromkeys(meaning.sentence(found, with_interval=True) for found in others))
     if rest := [names.regressor(found.regressor) for found in clear if found not in leading]:
         sentences.append(words.say("Also clear: {names}.", names=words.listing(rest, 12)))
-    if unclear := [
-        names.regressor(found.regressor) for found in slopes if found in unclear_ones and found not in levels
-    ]:
+    if unclear := [names.regressor(found.regressor) for found in unclear_ones if found not in levels]:
         message = words.say(
             "Not distinguishable from zero at the {level} level, given the other terms: {names}.",
             level=significance(scene),

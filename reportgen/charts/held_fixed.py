@@ -126,19 +126,22 @@ class HeldFixed(ABC):
 
     def _adjusted(self, *kept: str | None, plus: Floats | float = 0) -> Floats:
         contrasts = self.effects.contrasts
-        values, constant = self.rows.projection.errors(slice(None)) + plus, 0.0
+        values, constant = self.rows.projection.errors(slice(None)), 0.0
+        values += plus
         for regressor, estimate in zip(self.design.coefficients, self.changes.result.fit.estimates, strict=True):
             term: Floats | float = float(estimate)
             for factor in regressor.factors:
                 if factor.column in kept:
-                    term = term * self.rows.data.base_values(factor).astype(float) ** factor.power
+                    base = self.rows.data.base_values(factor)
+                    term = term * (base if factor.power == 1 else base**factor.power)
                 else:
                     term = term * float(contrasts.average(factor))
             if isinstance(term, float):
                 constant += term
             else:
                 values += term
-        return self._own(values + constant)
+        values += constant
+        return self._own(values)
 
     def _fitted(self, settings: Sequence[Setting]) -> Floats:
         """The fit, its lower limits and its upper limits. What cannot be given is NaN."""

@@ -85,7 +85,7 @@ def scatters(panels: Callable[[Rows], Sequence[Points]], n: int, notable: Sequen
 
     counts = np.zeros((len(boxes), DOWN, ACROSS), dtype=np.int64)
     loners = [[np.array([*points, notable])] for points in panels(np.array(notable, dtype=np.int64))]
-    for binned in map_blocks(block, n, 1 << 16):
+    for binned in map_blocks(block, n, 1 << 15):
         for panel, (cells, outside) in enumerate(binned):
             counts[panel] += cells
             loners[panel].append(outside)
@@ -112,9 +112,12 @@ def _binned(x: Floats, y: Floats, box: Box, first_row: int) -> tuple[Integers, F
     if not (left <= x.min() and x.max() < right and bottom <= y.min() and y.max() < top):
         inside = (x >= left) & (x < right) & (y >= bottom) & (y < top)
         outside, x, y = np.array([x[~inside], y[~inside], first_row + np.flatnonzero(~inside)]), x[inside], y[inside]
-    cells = ((y - bottom) * (DOWN * (1 - 1e-9) / (top - bottom))).astype(np.int32)
+    across, up = x - left, y - bottom
+    across *= ACROSS * (1 - 1e-9) / (right - left)
+    up *= DOWN * (1 - 1e-9) / (top - bottom)
+    cells = up.astype(np.int16)
     cells *= ACROSS
-    cells += ((x - left) * (ACROSS * (1 - 1e-9) / (right - left))).astype(np.int32)
+    cells += across.astype(np.int16)
     return np.bincount(cells, minlength=DOWN * ACROSS).reshape(DOWN, ACROSS), outside
 
 

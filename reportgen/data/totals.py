@@ -247,7 +247,8 @@ class _Summaries:
 
     def _unlabelled(self, found: set[int], *, may_stop: bool = True) -> set[int]:
         """Summaries may stand under their groups, or above them."""
-        kept = np.delete(np.arange(self.length, dtype=np.int32), list(found))
+        kept = np.arange(self.length, dtype=np.int32)
+        kept = np.delete(kept, list(found)) if found else kept
         columns = [values[kept] for values in self.columns] if found else self.columns
         doubts = []
         for step in (1, -1) if len(kept) > 3 else ():

@@ -10,6 +10,11 @@ BLOCK_ROWS = 1 << 14  # `exact` relies on this bound
 BLOCKS_AT_ONCE = 32
 
 
+def rows_in_cache(width: int) -> int:
+    """Larger blocks for narrow tables, or the threads spend their time handing over the interpreter."""
+    return 2 * BLOCK_ROWS if width < 16 else BLOCK_ROWS
+
+
 def map_blocks(work: Callable[[slice], T], length: int, size: int = BLOCK_ROWS) -> Iterator[T]:
     """Results in row order, so that sums come out the same on any number of cores."""
     blocks = [slice(start, min(start + size, length)) for start in range(0, length, size)]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from reportgen.data.table import Floats, Integers
-from reportgen.fitting.blocks import BLOCK_ROWS, map_blocks
+from reportgen.fitting.blocks import BLOCK_ROWS, map_blocks, rows_in_cache
 from reportgen.fitting.design import Factor
 from reportgen.fitting.distributions import chi_square_tail, f_tail, t_tails
 from reportgen.fitting.moments import Y
@@ -73,7 +73,7 @@ class Diagnostics:
         self._cut_offs = scores[:, -min(ROWS_KEPT, fit.n)]
         totals: list[Any] = []
         extremes = []
-        for sums in map_blocks(self._block, fit.n):
+        for sums in map_blocks(self._block, fit.n, rows_in_cache(fit.p)):
             totals = [total + part for total, part in zip(totals, sums, strict=False)] if totals else list(sums[:3])
             extremes.append(sums.extremes)
         self._spread, self._probe_sums, self._moments = totals
@@ -109,14 +109,15 @@ class Diagnostics:
 
     def _block(self, rows: slice) -> _Sums:
         projection, p = self.projection, self.fit.p
-        plain = projection.unweighted(rows)[:-1]
         weights = projection.root_weights(rows)
         residuals, fitted = projection.residuals[rows], projection.fitted(rows)
         room = projection.room(rows)
-        sizes = np.nan_to_num(np.abs(residuals) / np.sqrt(room), nan=math.sqrt(2 / math.pi), copy=False)
+        sizes = np.abs(residuals) / np.sqrt(room)
+        sizes[np.isnan(room)] = math.sqrt(2 / math.pi)
         squares = residuals * residuals
         stack = np.empty((p + 4, len(residuals)))
-        stack[0], stack[1:-3], stack[-2], stack[-1] = 1, plain, squares, sizes
+        plain = projection.unweighted(rows, out=stack[1:-2])[:-1]
+        stack[0], stack[-2], stack[-1] = 1, squares, sizes
         stack[-3] = (fitted - self._y_centre) / self._y_spread
         probes = np.empty((len(self._probes), len(residuals)))
         for line, probe in zip(probes, self._probes, strict=True):
@@ -127,13 +128,14 @@ class Diagnostics:
         axes = plain
         if weights is not None:
             probes, axes = probes * weights, plain * weights
-        probe_sums = np.column_stack([probes @ axes.T, probes @ residuals, np.einsum("ij,ij->i", probes, probes)])
+        # Unlike @, dot lets other threads run while it makes a small result.
+        probe_sums = np.column_stack([probes.dot(axes.T), probes.dot(residuals), np.einsum("ij,ij->i", probes, probes)])
         moments = np.array([residuals.sum(), squares.sum(), squares @ residuals, squares @ squares])
         scores = self._unusualness(rows)
         extremes = np.flatnonzero((scores >= self._cut_offs[:, None]).any(axis=0))
         if len(extremes) > 50 * ROWS_KEPT:  # categories tie in leverage
             extremes = np.argpartition(scores, -ROWS_KEPT)[:, -ROWS_KEPT:].ravel()
-        return _Sums(stack @ stack.T, probe_sums, moments, extremes + rows.start)
+        return _Sums(stack.dot(stack.T), probe_sums, moments, extremes + rows.start)
 
     def _unusualness(self, rows: slice) -> Floats:
         """Three scores for each row, which order the rows by residual, by leverage and by Cook's distance."""

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from reportgen.data.table import Floats, Labels, Numbers, Rows, Table
+from reportgen.data.table import Floats, Integers, Labels, Numbers, Rows, Table
 from reportgen.errors import ModelError, quoted
 from reportgen.fitting.design import Design, Factor, Regressor
 from reportgen.fitting.exact import ExactColumn, Product
@@ -21,6 +21,7 @@ class Encoded:
         self.table = table
         self._values: dict[Factor, Floats] = {}
         self._exact: dict[Factor, ExactColumn] = {}
+        self._ends: dict[Factor, Integers] = {}
         self._codes = {name: self._level_codes(name) for name in design.levels}
         for regressor in design.regressors:
             for factor in regressor.factors:
@@ -66,12 +67,22 @@ class Encoded:
             )
         return transformed
 
+    def ends(self, factor: Factor) -> Integers:
+        """The positions of its least and greatest values."""
+        factor = factor.base
+        if factor not in self._ends:
+            values = self.base_values(factor)
+            self._ends[factor] = np.array([values.argmin(), values.argmax()] if len(values) else [], dtype=np.int64)
+        return self._ends[factor]
+
     def exact(self, factor: Factor) -> ExactColumn:
         factor = factor.base
         if factor not in self._exact:
             values = self.base_values(factor)
             is_level = factor.level is not None
-            self._exact[factor] = ExactColumn(values, 1.0, Fraction(1), 1) if is_level else ExactColumn.of(values)
+            self._exact[factor] = (
+                ExactColumn(values, 1.0, Fraction(1), 1) if is_level else ExactColumn.of(values, self.ends(factor))
+            )
         return self._exact[factor]
 
     @property

@@ -38,8 +38,9 @@ class ExactColumn:
     is_long: bool = False  # has more digits than anyone types, so its last ones may be rounding noise
 
     @classmethod
-    def of(cls, values: Floats) -> "ExactColumn":
-        largest = max(float(values.max(initial=0)), -float(values.min(initial=0)))
+    def of(cls, values: Floats, ends: Rows = slice(None)) -> "ExactColumn":
+        """`ends` are rows among which the least and the greatest value are known to be."""
+        largest = float(np.abs(values[ends]).max(initial=0))
         for places in range(23):
             factor = 10.0**places
             if largest * factor >= 1e15:
@@ -127,7 +128,7 @@ def cross_sums(products: Sequence[Product], length: int, weight: ExactColumn | N
         left = right if weight is None else [_times(weight.limbs(rows), limbs) for limbs in right]
         stacked = np.array([limb for limbs in right for limb in limbs])
         weighted = stacked if weight is None else np.array([limb for limbs in left for limb in limbs])
-        return (tuple(map(len, left)), tuple(map(len, right))), weighted @ stacked.T
+        return (tuple(map(len, left)), tuple(map(len, right))), weighted.dot(stacked.T)
 
     totals: dict[tuple[tuple[int, ...], tuple[int, ...], int], NDArray[np.int64]] = {}
     for number, (shape, sums) in enumerate(map_blocks(block_sums, length)):

@@ -81,8 +81,7 @@ class Observations:
 
     def extent(self, factor: Factor) -> tuple[Fraction, Fraction]:
         if factor not in self._extents:
-            values = self.data.base_values(factor)
-            low, high = self.data.fractions((factor,), np.array([values.argmin(), values.argmax()]))
+            low, high = self.data.fractions((factor,), self.data.ends(factor))
             self._extents[factor] = low, high
         return self._extents[factor]
 

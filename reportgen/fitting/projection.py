@@ -10,7 +10,7 @@ import numpy as np
 from flint import arb, arb_mat, ctx
 
 from reportgen.data.table import Floats, Rows
-from reportgen.fitting.blocks import map_blocks
+from reportgen.fitting.blocks import map_blocks, rows_in_cache
 from reportgen.fitting.design import Factor, Regressor
 from reportgen.fitting.encoding import Encoded
 from reportgen.fitting.least_squares import Fit, flint_matrix
@@ -46,7 +46,7 @@ class Projection:
         self._float_map = np.ascontiguousarray(as_floats(self._map).T)
         self._precise = self._precisely() if self._floats_lose_too_much() else None
         self.residuals, self.leverage = np.empty(fit.n), np.empty(fit.n)
-        for _ in map_blocks(self._store, fit.n):
+        for _ in map_blocks(self._store, fit.n, rows_in_cache(fit.p)):
             pass
 
     def _floats_lose_too_much(self) -> bool:
@@ -64,11 +64,11 @@ class Projection:
                 parts.append(as_floats(arb_mat(rows) * self._map))
         return np.concatenate(parts).T
 
-    def unweighted(self, rows: Rows) -> Floats:
+    def unweighted(self, rows: Rows, out: Floats | None = None) -> Floats:
         """The axes, with the residuals as a last row."""
         if self._precise is not None:
-            return self._precise[:, rows]
-        return np.asarray(self._float_map @ self.data.floats(self._columns, rows))
+            return np.positive(self._precise[:, rows], out=out)
+        return np.matmul(self._float_map, self.data.floats(self._columns, rows), out=out)
 
     def root_weights(self, rows: Rows) -> Floats | None:
         return None if self._root_weights is None else self._root_weights[rows]

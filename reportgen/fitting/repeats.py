@@ -69,20 +69,28 @@ def _groups(data: Encoded) -> Integers | None:
     """Rows numbered by their predictor values, through a 64-bit hash; None if no two rows share them."""
     sources = [data.table.columns[name] for name in data.design.columns]
     columns = [column.codes if isinstance(column, Labels) else column.values for column in sources]
-    keys = np.zeros(len(data), dtype=np.uint64)
+    # A few measured columns nearly always tell every row apart.
+    tries = [columns[:4], columns] if len(columns) > 4 else [columns]
+    if not all(_has_ties(_hashed(some, len(data))) for some in tries):
+        return None
+    return np.unique(_hashed(columns, len(data)), return_inverse=True)[1]
 
-    def mix(rows: slice, some: list[np.ndarray]) -> None:
+
+def _has_ties(keys: np.ndarray) -> bool:
+    keys.sort()
+    return bool((keys[1:] == keys[:-1]).any())
+
+
+def _hashed(columns: list[np.ndarray], length: int) -> np.ndarray:
+    keys = np.zeros(length, dtype=np.uint64)
+
+    def mix(rows: slice) -> None:
         key = keys[rows]
-        for values in some:
+        for values in columns:
             key ^= (values[rows] + 0.0).view(np.uint64)  # adding 0.0 turns −0.0 into 0.0
             key ^= key >> np.uint64(32)
             key *= _MIXER
             key ^= key >> np.uint64(29)
 
-    # A few measured columns nearly always tell every row apart.
-    for some in filter(None, (columns[:4], columns[4:])):
-        list(map_blocks(lambda rows, some=some: mix(rows, some), len(data), 1 << 16))  # type: ignore[misc]
-        ordered = np.sort(keys)
-        if (ordered[1:] != ordered[:-1]).all():
-            return None
-    return np.unique(keys, return_inverse=True)[1]
+    list(map_blocks(mix, length, 1 << 16))
+    return keys

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from reportgen.about import TEMPLATES, VERSION
 from reportgen.config.analysis import Bounds
@@ -17,22 +18,30 @@ def file_digest(path: Path) -> str:
     try:
         if not path.is_file():
             return ""
+        whole = hashlib.sha256()
         with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+            # With the small blocks of hashlib.file_digest, a thread spends its time waiting for the interpreter.
+            while block := file.read(1 << 23):
+                whole.update(block)
+        return whole.hexdigest()
     except OSError:
         return ""
 
 
-Stamp = tuple[int, ...] | None
+class Stamp(NamedTuple):
+    modified: int
+    changed: int
+    size: int
+    inode: int
 
 
-def stamp(path: Path) -> Stamp:
+def stamp(path: Path) -> Stamp | None:
     """It changes whenever the file is saved, and costs far less than a hash."""
     try:
         status = path.stat()
     except OSError:
         return None
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+    return Stamp(status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
 
 
 def digest(*parts: object) -> str:

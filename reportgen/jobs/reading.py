@@ -28,6 +28,10 @@ class Snapshot:
     def digests(self) -> dict[Path, str]:
         return {path: file_digest(path) for path in self._stamps}
 
+    @property
+    def size(self) -> int:
+        return sum(known.size for known in self._stamps.values() if known)
+
     def saved_since(self) -> list[Path]:
         return [path for path, known in self._stamps.items() if stamp(path) != known]
 

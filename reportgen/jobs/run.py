@@ -109,9 +109,9 @@ class _Builder:
             self.build.inputs |= snapshot.digests
             self._check_warnings(self.build.warnings)
             return
-        self.run.workers.start()
         try:
-            reading = read(job, self.frame, snapshot)
+            with self.run.workers.reading(snapshot.size):
+                reading = read(job, self.frame, snapshot)
         finally:
             self.build.inputs |= snapshot.digests
         self._warn(reading.warnings)

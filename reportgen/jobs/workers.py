@@ -5,7 +5,8 @@ import importlib
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 
 from reportgen.config.job import Job
@@ -14,6 +15,7 @@ from reportgen.jobs.task import Made, Task
 from reportgen.writers.pdf import printing
 
 MOST_ROWS_SENT = 1_000_000  # a larger table is cheaper to fit where it is
+MANY_BYTES = 100_000_000
 
 
 def usable_cores() -> int:
@@ -93,10 +95,15 @@ class Workers:
     def _has_helper(self) -> bool:
         return self._processes > 1 and self._prints and not self._is_batch
 
-    def start(self) -> None:
-        """There is work to do. The helper starts at once, to load WeasyPrint while this process reads and fits."""
+    @contextmanager
+    def reading(self, size: int) -> Iterator[None]:
+        """The helper loads WeasyPrint meanwhile or, if so many bytes keep every core busy, during the fit."""
+        waits = size > MANY_BYTES
         if self._has_helper:
-            self._open(1).grow()
+            self._open(1, warms_up=not waits).grow()  # before the table is read, or a fork would hold it too
+        yield
+        if self._has_helper and waits:
+            self._open(1).submit(partial(_prepare, prints=True))
 
     def make(self, task: Task) -> Callable[[], Made]:
         """Start a task. Returns the call that waits for it."""
@@ -106,13 +113,13 @@ class Workers:
 
         return partial(make, task, partial(_print_in, self._open(1))) if self._has_helper else partial(make, task)
 
-    def _open(self, size: int) -> Pool:
+    def _open(self, size: int, *, warms_up: bool = True) -> Pool:
         if self._pool is None or self._pool.is_closed:
             # A fork is quickest. It is safe in the command's own process, while that has no other threads.
             forks = self._owns_process and sys.platform == "linux" and threading.active_count() == 1
             if forks and self._is_batch:
                 self._load_for_all()
-            self._pool = Pool(size, partial(_prepare, self._prints), forks=forks)
+            self._pool = Pool(size, partial(_prepare, self._prints and warms_up), forks=forks)
         return self._pool
 
     def _load_for_all(self) -> None:

@@ -230,7 +230,9 @@ class AlongNumbers(HeldFixed):
         logs = (is_logged(self.design, self.column), self.is_log)
         scatter = scatter_on(x, y, logs, self.rows.notable)
         masks = [self._in(setting) for setting in self.settings]
-        curves = [self._along(x[mask], setting) for mask, setting in zip(masks, self.settings, strict=True)]
+        curves = [
+            self._along(x[mask] if setting else x, setting) for mask, setting in zip(masks, self.settings, strict=True)
+        ]
         drawn = np.concatenate([ys[0] if self.by else ys.ravel() for _, ys in curves])
         reach = np.ptp(scatter.y_range)  # a curve that runs away must not flatten the data
         drawn = drawn[np.isfinite(drawn)].clip(scatter.y_range.min() - reach, scatter.y_range.max() + reach)

@@ -118,7 +118,8 @@ def floats_in_own_units(values: Floats, transform: Transform | None) -> Floats:
     """NaN where a value cannot be undone."""
     with np.errstate(all="ignore"):
         own = transform.backward(values) if transform else values
-    return np.where(np.isfinite(own), own, np.nan)
+    is_finite = np.isfinite(own)
+    return own if is_finite.all() else np.where(is_finite, own, np.nan)
 
 
 def limits_in_own_units(low: Floats, high: Floats, transform: Transform | None) -> tuple[Floats, Floats]:

@@ -110,6 +110,17 @@ def test_a_finding_carries_over(tmp_path, code, data):
     assert code in found.pop()
 
 
+def test_a_fault_in_the_response_leaves_the_predictor_free_to_move(tmp_path):
+    x = [23.5, 27.1, 31.2, 35.8, 41.0, 44.9, 48.6, 52.3, 58.1, 63.7]
+    faulty, healthy = ([121, 130, 140, 138, y, 158, 171, 181, 179, 204] for y in (235, 161))
+    moves = [
+        np.median([np.abs(np.array(sheet[0], dtype=float) - x).mean() for sheet in sheets])
+        for name, y in (("faulty", faulty), ("healthy", healthy))
+        for sheets in [class_set(tmp_path / name, {"columns": {"x": x, "y": y}})[0]]
+    ]
+    assert moves[0] > 0.8 * moves[1]
+
+
 @pytest.mark.parametrize("data", [{"columns": FIVE}, {"generate": ORDER | {"tidy": True}}])
 def test_tidy_data_stays_tidy(tmp_path, data):
     assert all(is_tidy(*sheet) for sheet in class_set(tmp_path, data)[0])

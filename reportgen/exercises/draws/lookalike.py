@@ -3,6 +3,9 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,11 +20,22 @@ from reportgen.fitting.moments import Y
 from reportgen.fitting.result import Result, analyse
 
 ATTEMPTS = 6000
+FREE_DRAWS, RESPONSES_EACH = 3, 20  # tried for a table with a fault, before its predictors are held closer
+REACH = 0.6  # of a column's slack, by which each value may move
 R_SQUARED_WITHIN = 0.04
 RANGE_WITHIN = 0.15  # of the teacher's range, at each end
 STRETCH = (0.85, 1.15)
 COARSE = 30  # a column with fewer possible values than this needs more freedom, or sheets would repeat
 FULL_MARKS = (1, 10, 20, 100)  # a column that stays within one of these may well be a share, or marks out of it
+
+
+class _Predictors(NamedTuple):
+    columns: dict[str, Column]
+    signal: Floats
+    basis: Floats
+    stretch: float | None
+    tidy_units: Floats | None  # those of x, where the slope must be this tidy one
+    tidy_slope: Fraction | None
 
 
 class _Column:
@@ -117,25 +131,37 @@ class Lookalikes:
         return result
 
     def tables(self, seed: str) -> Iterator[Table]:
+        """The order in which numbers are taken from a `Chance` decides what a seed gives. Changing it changes exams."""
         chance = Chance(seed)
+        if not self.has_fault:
+            yield from (table for _, table in self._free_draws(chance, ATTEMPTS))
+            return
+        again = Chance(f"{seed} with its fault")
+        for xs, table in islice(self._free_draws(chance, ATTEMPTS // 30), FREE_DRAWS):
+            yield table
+            yield from filter(None, (self._with_response(xs, again, keeps_fault=True) for _ in range(RESPONSES_EACH)))
+        # The fault seems to lie in the pattern of the predictors, so they move less.
         for _ in range(ATTEMPTS):
-            with np.errstate(all="ignore"):
-                table = self._attempt(chance)
-            if table:
-                yield table
+            nearer = self._predictors(again, REACH * again.between(0.1, 1) ** 2)
+            if nearer and (close := self._with_response(nearer, again, keeps_fault=True)):
+                yield close
 
-    def _attempt(self, chance: Chance) -> Table | None:
-        """The order in which numbers are taken from `chance` decides what a seed gives. Changing it changes exams."""
-        # A fault may lie in the pattern of the predictors, so they then move less.
-        n, reach = len(self.table), 0.6 * (chance.between(0.1, 1) ** 2 if self.has_fault else 1)
-        xs = {}
+    def _free_draws(self, chance: Chance, attempts: int) -> Iterator[tuple[_Predictors, Table]]:
+        for _ in range(attempts):
+            xs = self._predictors(chance, REACH)
+            if xs and (table := self._with_response(xs, chance, keeps_fault=False)):
+                yield xs, table
+
+    @np.errstate(all="ignore")
+    def _predictors(self, chance: Chance, reach: float) -> _Predictors | None:
+        n, xs = len(self.table), {}
         for name, column in self.xs.items():
             moved = column.units(column.values + (2 * chance.shares(n) - 1) * column.slack * reach)
             moved = np.where((moved <= 0) & (column.low > 0), column.units(column.values), moved)
             xs[name] = moved.clip(column.grid.low, column.grid.high)
             if self.tidy_x:
                 xs[name] = with_total(xs[name], n * tidy_mean(xs[name], column.grid), column.grid, chance)
-        slope = stretch = None
+        x = slope = stretch = None
         if self.tidy_x:
             stretch = chance.between(*STRETCH)
             x = next(iter(xs.values()), self.tidy_x.units(self.tidy_x.values))
@@ -151,10 +177,15 @@ class Lookalikes:
         }
         regressors = self._regressors(columns)
         basis, _ = np.linalg.qr(regressors * self.root_weights[:, None])
-        y = self.y.units(self._response(regressors @ self.estimates, basis, stretch, chance))
+        return _Predictors(columns, regressors @ self.estimates, basis, stretch, x, slope)
+
+    @np.errstate(all="ignore")
+    def _with_response(self, xs: _Predictors, chance: Chance, *, keeps_fault: bool) -> Table | None:
+        columns, signal, basis, stretch, x, slope = xs
+        n, y = len(self.table), self.y.units(self._response(signal, basis, stretch, chance, keeps_fault))
         if not (np.isfinite(y).all() and self.y.resembles(y)):
             return None
-        if slope is not None:
+        if x is not None and slope is not None:
             y = on_line(x, y, slope, n * round(float(y.mean())), self.y.grid, chance)
             if y.sum() % n or not (has_slope(x, y, slope) and self.y.resembles(y)):
                 return None
@@ -163,15 +194,17 @@ class Lookalikes:
         name = self.design.response.column
         return replace(self.table, columns=columns | {name: replace(self.table.numbers(name), values=values)})
 
-    def _noise(self, chance: Chance) -> Floats:
+    def _noise(self, chance: Chance, keeps_fault: bool) -> Floats:
         fresh, own = chance.normals(len(self.table)), self.residuals
-        if not self.has_fault:  # some of the teacher's own keeps the range alike when a few rows set it
+        if not keeps_fault:  # some of the teacher's own keeps the range alike when a few rows set it
             return fresh + chance.between(0, 1.5) * own
         # The fault is in the teacher's residuals. The largest are stretched, or new noise would blur a slight one.
         own = np.sign(own) * np.abs(own) ** chance.between(1, 1.4)
         return np.asarray(own + chance.between(0.05, 0.6) * own.std() * fresh)
 
-    def _response(self, signal: Floats, basis: Floats, stretch: float | None, chance: Chance) -> Floats:
+    def _response(
+        self, signal: Floats, basis: Floats, stretch: float | None, chance: Chance, keeps_fault: bool
+    ) -> Floats:
         """`stretch` multiplies the slopes. With none, it is drawn too."""
         fit, transform = self.result.fit, self.design.response.transform
         centre = self._centre(signal)
@@ -180,7 +213,7 @@ class Lookalikes:
         if fit.is_exact:
             y = centre + round(chance.between(-0.4, 0.4) * scale, self.y.decimals) + (stretch or 1) * (signal - centre)
         else:
-            noise = self._noise(chance)
+            noise = self._noise(chance, keeps_fault)
             noise -= basis @ (basis.T @ noise)
             unexplained = explained * (1 / self.r_squared - 1) if self.r_squared > 0.01 else float(fit.ss_residual)
             size = np.sqrt(unexplained / (noise @ noise)) * chance.between(0.92, 1.08)

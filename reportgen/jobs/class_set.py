@@ -81,7 +81,8 @@ class ClassSet:
             (sheets, keys), title = self.booklet_stems, records[self.sheet_of(next(iter(students)))].title
             key_title = Wording(language).plain("{title}: answer key", title=title)
             for stem, stem_of, heading in ((sheets, self.sheet_of, title), (keys, self.key_of, key_title)):
-                parts = (path_of(f"{stem_of(student)}.pdf") for student in students)
+                # A list: the booklet is made later, when a generator would see only this loop's last `stem_of`.
+                parts = [path_of(f"{stem_of(student)}.pdf") for student in students]
                 files[f"{stem}.pdf"] = booklet(parts, heading, language, mark)
         if "moodle" in self.job.config.formats:
             from reportgen.writers.moodle.quiz import class_quiz

@@ -1,4 +1,5 @@
 import csv
+import io
 import re
 
 import numpy as np
@@ -70,6 +71,18 @@ def test_a_name_listed_twice_is_refused(tmp_path):
     (tmp_path / "names.txt").write_text("A\nB\nA\n")
     with pytest.raises(reportgen.DataError, match="'A' is listed more than once"):
         build(tmp_path, {**CLASS, "variants": {"roster": tmp_path / "names.txt"}})
+
+
+def test_each_booklet_holds_its_own_folder_s_pages_and_the_students_one_no_key(tmp_path):
+    def pages(*paths):
+        texts = (page.extract_text() for path in paths for page in pdfplumber.open(io.BytesIO(path.read_bytes())).pages)
+        return list(filter(None, texts))
+
+    build(tmp_path, {**CLASS, "variants": {"count": 2}}, "pdf")
+    students, keys = (tmp_path / "built/out" / name for name in ("students", "keys"))
+    for folder in (students, keys):
+        assert pages(folder / "all.pdf") == pages(folder / "01.pdf", folder / "02.pdf")
+    assert "answer key" in pages(keys / "all.pdf")[0] and "answer key" not in "".join(pages(students / "all.pdf"))
 
 
 def test_the_booklet_starts_each_student_on_a_fresh_sheet(tmp_path):

@@ -94,6 +94,8 @@ class ByGroups(HeldFixed):
         column, contrasts = self.rows.table.columns[self.column], self.effects.contrasts
         if not isinstance(column, Labels):
             return self.groups
+        if (stated := self.names.level_order(self.column)) and not self.is_cut:
+            return stated
         if has_own_order(column.levels) and not self.is_cut:
             return column.levels
 

@@ -19,7 +19,8 @@ from reportgen.charts.lines import RowNames, named_data, scale_of
 from reportgen.charts.scatter import MOST_POINTS, scatter_on
 from reportgen.data.table import Floats
 from reportgen.fitting.blocks import map_blocks
-from reportgen.fitting.contrasts import Setting, Value
+from reportgen.fitting.breaks import Break
+from reportgen.fitting.contrasts import Contrasts, Setting, Value
 from reportgen.fitting.design import Factor
 from reportgen.fitting.observations import Observations
 from reportgen.fitting.transforms import floats_in_own_units
@@ -28,6 +29,7 @@ from reportgen.prose.changes import Changes
 from reportgen.prose.effects import MOST_GROUPS
 
 CURVE_POINTS = 41
+FEWEST_IN_A_SHARE = 3  # rows
 MOST_SAMPLED = 20_000  # rows, for quantiles
 # Variance inflations. Adjusted values of x puzzle a reader, so a clear link needs more overlap to earn them.
 OVERLAP, OVERLAP_IF_CLEAR = 2, 5
@@ -180,8 +182,9 @@ class HeldFixed(ABC):
 
 
 class AlongNumbers(HeldFixed):
-    def __init__(self, changes: Changes, column: str, rows: Observations) -> None:
+    def __init__(self, changes: Changes, column: str, rows: Observations, line: Break | None) -> None:
         super().__init__(changes, column, rows)
+        self.line = line  # drawn beside the fit
         self.by, self.settings = self._partner()
         self.has_shares = self.is_share and not self.by
         self.is_grouped = bool(self.by and self.effects.groups(self.by))  # so each row belongs to one series
@@ -204,7 +207,7 @@ class AlongNumbers(HeldFixed):
         """The position of its coefficient, if it is one straight or logged term that overlaps with the others."""
         factor, *others = self.effects.factors(self.column)
         is_straight = factor.power == 1 and (factor.natural_logs or not factor.transform)
-        if others or not is_straight or self.effects.partners(self.column) or not self.design.intercept:
+        if self.line or others or not is_straight or self.effects.partners(self.column) or not self.design.intercept:
             return None
         fit, at = self.changes.result.fit, [each.factors for each in self.design.coefficients].index((factor,))
         inflation = fit.inverse_entry(at, at) * fit.centred(at, at)
@@ -237,9 +240,10 @@ class AlongNumbers(HeldFixed):
         reach = np.ptp(scatter.y_range)  # a curve that runs away must not flatten the data
         drawn = drawn[np.isfinite(drawn)].clip(scatter.y_range.min() - reach, scatter.y_range.max() + reach)
         shares = self._shares(x, y) if self.has_shares else Dots((), ())
+        up = self._response_axis(scatter.y_range if self.has_points else shares.y, drawn)
         chart = Chart(
             self._across(scatter.x_range, logs[0]),
-            self._response_axis(scatter.y_range if self.has_points else shares.y, drawn),
+            replace(up, low=max(up.low, -2), high=min(up.high, 102)) if self.is_share else up,
             key=tuple(self.changes.value(*pair) for setting in self.settings for pair in setting.items()),
             heading=self.names.column(self.by) if self.by else "",
         )
@@ -257,15 +261,26 @@ class AlongNumbers(HeldFixed):
             chart.add(
                 Segments([(place, chart.y.low, place, height)], dash=1, is_accented=True), Highlights([place], [height])
             )
+        if self.line:
+            chart.add(self._broken(self.line, xs))
         return chart.add(*(Curve(xs, ys[0], at, key=at if self.by else None) for at, (xs, ys) in enumerate(curves)))
 
+    def _broken(self, line: Break, xs: Floats) -> Curve:
+        contrasts, at = Contrasts(line.result, line.result.fit.estimates), float(line.at)
+        xs = np.sort(np.append(xs, [at - 1e-6 * np.ptp(xs), at]))
+        ys = [float(contrasts.value(contrasts.row(line.setting(reals.typed(x))))) for x in xs]
+        return Curve(xs, self._own(np.array(ys)), dash=1)
+
     def _shares(self, x: Floats, y: Floats) -> Dots:
-        """The mean of each tenth of the rows, in order of x; with under 100 rows, of fewer parts."""
+        """The mean of each tenth of the rows, in order of x; with under 100 rows, of fewer parts. Or of each value."""
         parts = np.linspace(0, 1, min(max(len(x) // 10, 3), 10) + 1)[1:-1]
-        part = np.searchsorted(np.quantile(x[:: max(len(x) // MOST_SAMPLED, 1)], parts), x)
+        sample = x[:: max(len(x) // MOST_SAMPLED, 1)]
+        values = np.unique(sample)
+        part = np.searchsorted(values if len(values) <= len(parts) else np.quantile(sample, parts), x)
         weights = self.rows.data.base_values(Factor(self.design.weights)) if self.design.weights else np.ones(len(x))
-        totals, across, up = (np.bincount(part, weights * values) for values in (1, x, y))
-        return Dots(across[totals > 0] / totals[totals > 0], up[totals > 0] / totals[totals > 0])
+        totals, across, up = (np.bincount(part, weights * each) for each in (1, x, y))
+        shown = np.bincount(part) >= FEWEST_IN_A_SHARE
+        return Dots(across[shown] / totals[shown], (up[shown] / totals[shown]).clip(0, 100))
 
     def _along(self, x: Floats, setting: Setting) -> tuple[Floats, Floats]:
         factors = self.effects.factors(self.column)

@@ -11,7 +11,6 @@ from reportgen.data.table import Floats
 from reportgen.prose.names import Names
 
 MOST_AT_FULL_SIZE = 400  # dots; more would merge
-MOST_RINGED = 5  # a caution names no more rows than this in full
 MOST_COMPANY = 5  # rows; with more around it, one does not stand apart
 
 
@@ -30,9 +29,7 @@ def with_weights(chart: Chart, weights: Floats) -> Chart:
     return replace(chart, marks=list(map(sized, chart.marks)))
 
 
-def with_cautioned_rows(chart: Chart, names: Names) -> Chart:
-    found = [each for each in names.result.findings if each.code in ("influential", "outlier")]
-    positions = dict.fromkeys(row for each in found if len(each.rows) <= MOST_RINGED for row in each.rows)
+def with_cautioned_rows(chart: Chart, names: Names, positions: tuple[int, ...]) -> Chart:
     chart = replace(chart, marks=[_without_stray_dots(mark, list(positions)) for mark in chart.marks])
     callouts = [Callout(_name(names, position), *spot) for position in positions for spot in _spots(chart, position)]
     return replace(chart, marks=[*chart.marks, *callouts])

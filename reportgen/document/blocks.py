@@ -115,7 +115,7 @@ class TableBlock:
     to_fill_in: bool = False
 
 
-Size = Literal["full", "wide", "beside", "half", "third", "thumbnail", "grid"]
+Size = Literal["large", "full", "wide", "beside", "half", "third", "thumbnail", "grid"]
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property, partial
 
 from reportgen.config.analysis import SECTIONS
@@ -26,6 +27,7 @@ from reportgen.i18n.wording import Wording
 from reportgen.maths.notation import Notation
 from reportgen.prose.checks import failed_checks
 from reportgen.prose.names import Names
+from reportgen.prose.steps import period_of
 from reportgen.prose.verdicts import judgement
 
 LONGEST_NAMES = 50  # in letters, beyond which a title is kept short
@@ -85,6 +87,9 @@ class Composer:
         """For a reader with no statistics. It must hold whether or not a link is found."""
         words, design = self.words, names.result.design
         y, told = names.column(design.response.column), focus or design.columns
+        trend, *others = [name for name in design.columns if name not in names.result.analysis.seasons] or told
+        if not others and trend in told and period_of(names.result, trend, names.column(trend), None, Fraction(1)):
+            return words.plain("The trend in {y}", y=y)
         is_long = len(f"{y}{names.listed(told)}") > LONGEST_NAMES
         if len(told) > MOST_IN_A_TITLE or (is_long and len(told) > 1):
             return words.plain("Which factors go with {y}?", y=y)

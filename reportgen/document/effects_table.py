@@ -9,6 +9,7 @@ from reportgen.i18n.text import Text, joined
 from reportgen.i18n.wording import NO_VALUE
 from reportgen.prose.changes import Changes
 from reportgen.prose.effects import Change, Effect, Move, Scale
+from reportgen.prose.steps import tidied
 
 MOST_LEVEL_LINES = 3
 
@@ -33,8 +34,9 @@ def effects_table(changes: Changes, most_entries: int) -> TableBlock | None:
         return None
     scale = scales.pop() if len(scales) == 1 else None
     in_full = [each for each in listed if len(listed) == 1 or _has_clear_levels(changes, each)]
-    if sum(len(each.changes) if each in in_full or each.kind != "levels" else 1 for each in listed) > most_entries:
-        in_full = listed if len(listed) == 1 else []
+    lines = sum(len(each.changes) if each in in_full or each.kind != "levels" else 1 for each in listed)
+    if lines > most_entries and len(listed) > 1:
+        in_full = []
     entries: list[Entry] = []
     shown: list[Effect] = []
     for effect in listed:
@@ -47,10 +49,12 @@ def effects_table(changes: Changes, most_entries: int) -> TableBlock | None:
         True: words.term("whether a change is clear", "yes"),
         False: words.term("whether a change is clear", "no"),
     }
+    are_groups = all(effects.groups(effect.column) for effect in shown)
+    step = words.term("of two groups", "Comparison") if are_groups else words.term("what a change is for", "Step")
     columns = [
         text_column(words.term("a predictor", "Factor"), (entry.name for entry in entries)),
-        text_column(words.term("what a change is for", "Step"), (entry.step for entry in entries)),
-        text_column(_header(changes, scale), (entry.change for entry in entries)),
+        text_column(step, (entry.step for entry in entries)),
+        text_column(_header(changes, scale, are_groups), (entry.change for entry in entries)),
     ]
     if not changes.subject.fit.is_exact:
         clear = (NO_VALUE if entry.is_clear is None else verdicts[entry.is_clear] for entry in entries)
@@ -61,11 +65,12 @@ def effects_table(changes: Changes, most_entries: int) -> TableBlock | None:
             text_column(words.term("whether a change is clear", "Clear?"), clear),
         ]
     y = changes.response(scale or "own")
-    caption = (
-        words.say("The change in {y} for each step, allowing for the other factors.", y=y)
-        if len(changes.subject.design.columns) > 1 + (len(listed) == 1 and bool(listed[0].split_by))
-        else words.say("The change in {y} for each step.", y=y)
-    )
+    is_adjusted = len(changes.subject.design.columns) > 1 + (len(listed) == 1 and bool(listed[0].split_by))
+    allowing = words.term("after what a chart shows", ", allowing for the other factors") if is_adjusted else ""
+    if are_groups:
+        caption = words.say("The gaps in {y} between groups{allowing}.", y=y, allowing=allowing)
+    else:
+        caption = words.say("The change in {y} for each step{allowing}.", y=y, allowing=allowing)
     return TableBlock("effects", caption, tuple(columns), _note(changes, shown, listed[len(shown) :], in_full) or None)
 
 
@@ -75,12 +80,14 @@ def _has_clear_levels(changes: Changes, effect: Effect) -> bool:
     return len(effect.changes) <= MOST_LEVEL_LINES and is_shown and bool(changes.effects.is_clear(effect))
 
 
-def _header(changes: Changes, scale: Scale | None) -> str:
+def _header(changes: Changes, scale: Scale | None, are_groups: bool) -> str:
     words, response = changes.words, changes.subject.design.response
     unit = changes.names.unit(Factor(response.column)) if scale == "own" else None
     if scale == "points" or unit == "%":
         unit = words.term("of a percentage", "points")
-    return words.plain("Change") + (f"\u00a0({unit})" if unit else "")
+    return (words.term("between two groups", "Gap") if are_groups else words.plain("Change")) + (
+        f"\u00a0({unit})" if unit else ""
+    )
 
 
 def _entries(changes: Changes, effect: Effect, scale: Scale | None, *, is_in_full: bool) -> list[Entry]:
@@ -88,20 +95,28 @@ def _entries(changes: Changes, effect: Effect, scale: Scale | None, *, is_in_ful
     if effect.kind == "undirected":
         return [Entry(name, NO_VALUE, words.plain("no one direction"), NO_VALUE, changes.effects.is_clear(effect))]
     if effect.kind == "levels" and not is_in_full:
-        largest = _entry(changes, effect, max(effect.changes, key=lambda each: abs(each.size.value)), scale)
-        step = words.plain("{step} (largest gap)", step=largest.step)
-        return [largest._replace(name=name, step=step, is_clear=changes.effects.is_clear(effect))]
+        gap, is_clear = changes.widest_from_the_reference(effect), changes.effects.is_clear(effect)
+        if is_clear and not gap.size.excludes_zero:  # the groups that differ lie on either side of the reference
+            entry = _entry(changes, effect, changes.extremes(effect), scale)
+            step = words.plain("{step} (largest gap)", step=entry.step)
+        else:
+            entry = _entry(changes, effect, gap, scale)
+            step = words.plain("{step} (largest gap from it)", step=entry.step)
+        return [entry._replace(name=name, step=step, is_clear=is_clear)]
     first, *rest = (_entry(changes, effect, change, scale) for change in _lines_of(changes, effect))
     return [first._replace(name=name), *rest]
 
 
 def _lines_of(changes: Changes, effect: Effect) -> list[Change]:
     """With the gap that the opening gives, if that is not against the reference."""
-    if effect.kind == "levels" and effect is changes.effects.lead:
+    lines = list(effect.changes)
+    if effect.kind == "levels" and (order := changes.names.level_order(effect.column)):
+        lines.sort(key=lambda each: order.index(str(each.by.end)) if isinstance(each.by, Move) else 0)
+    if effect.kind == "levels" and effect is changes.effects.lead and not changes.from_the_reference(effect):
         ranked = changes.ranked_levels(effect)
         if changes.subject.design.levels[effect.column][0] not in (ranked[0], ranked[-1]):
-            return [*effect.changes, changes.extremes(effect)]
-    return list(effect.changes)
+            return [*lines, changes.extremes(effect)]
+    return lines
 
 
 def _entry(changes: Changes, effect: Effect, change: Change, scale: Scale | None) -> Entry:
@@ -137,6 +152,15 @@ def _step(changes: Changes, change: Change) -> str:
     return "+" + changes.step_amount(by)
 
 
+def _averaged(changes: Changes, effect: Effect) -> Text:
+    names, (other, *more) = changes.names, effect.averaged_over
+    values = {"x": names.column(effect.column), "others": names.listed(effect.averaged_over)}
+    if more or changes.effects.groups(other) or changes.effects.factors(other) != [Factor(other)]:
+        return changes.words.say("The figures for {x} are averaged over {others}.", **values)
+    mean = changes.value(other, tidied(changes.result, other, changes.effects.contrasts.average(Factor(other))))
+    return changes.words.say("The figures for {x} hold at the average of {others}, about {mean}.", mean=mean, **values)
+
+
 def _note(changes: Changes, shown: list[Effect], left_off: list[Effect], in_full: list[Effect]) -> Text:
     words, names = changes.words, changes.names
     notes = []
@@ -144,13 +168,7 @@ def _note(changes: Changes, shown: list[Effect], left_off: list[Effect], in_full
         notes.append(words.say("A change is clear if its interval excludes zero."))
         if any(effect.kind == "levels" and effect not in in_full for effect in shown):
             notes.append(words.say("For a category, it is clear if the groups differ by more than chance."))
-    if averaged := [effect.column for effect in shown if effect.averaged_over]:
-        notes.append(
-            words.say(
-                "The change for {names} is an average, as the model lets it vary with another factor.",
-                names=names.listed(averaged),
-            )
-        )
+    notes += [_averaged(changes, effect) for effect in shown if effect.averaged_over]
     for is_clear in (True, False):
         if rest := [effect.column for effect in left_off if changes.effects.is_clear(effect) is is_clear]:
             named = words.listing([names.column(name) for name in rest], 6)

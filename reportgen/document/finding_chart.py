@@ -1,6 +1,5 @@
 """Page one's chart of the finding, with its caption."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
@@ -15,6 +14,7 @@ from reportgen.document.blocks import Figure, Size
 from reportgen.document.context import Context, RowViews
 from reportgen.document.drafts import figure
 from reportgen.document.figures import model_figure, plain_density_note
+from reportgen.fitting.breaks import Break
 from reportgen.fitting.design import Factor
 from reportgen.i18n.text import Text, joined
 from reportgen.prose.changes import Changes
@@ -23,14 +23,13 @@ MOST_DOTS_BESIDE = 200  # a narrow chart of groups has little room between its n
 MOST_CURVES = 3  # one for each level of a category
 # As shares of the axis: the line hides a thinner band, and a diamond a shorter interval.
 THINNEST_BAND, SHORTEST_INTERVAL, SHORTEST_INTERVAL_BESIDE = 0.025, 0.07, 0.13
-AN_AVERAGE = re.compile(r"(?i)\b(average|mean|moyen(ne)?s?)\b")
 
 
-def finding_chart(context: Context, changes: Changes) -> Callable[[Size], list[Figure]]:
+def finding_chart(context: Context, changes: Changes, line: Break | None) -> Callable[[Size], list[Figure]]:
     """At any size that the page may try. A caption depends on what is drawn, which is worked out only once."""
     if not (rows := context.rows):
         return lambda _: []
-    view = cache(partial(_view, rows, changes))
+    view = cache(partial(_view, rows, changes, line))
     has_groups = bool(changes.effects.groups(changes.effects.lead.column))
     return lambda size: [
         _figure(context, rows, view(MOST_DOTS_BESIDE if has_groups and size == "beside" else MOST_POINTS), size)
@@ -48,13 +47,13 @@ def _figure(context: Context, rows: RowViews, view: HeldFixed, size: Size) -> Fi
     return _weighted(context, rows, drawn) if view.has_points else drawn
 
 
-def _view(rows: RowViews, changes: Changes, most_dots: int) -> HeldFixed:
+def _view(rows: RowViews, changes: Changes, line: Break | None, most_dots: int) -> HeldFixed:
     column = changes.effects.lead.column
     if spells := spells_of(changes, column, rows.observed):
         return OverTime(changes, column, rows.observed, spells)
     if changes.effects.groups(column):
         return ByGroups(changes, column, rows.observed, most_dots)
-    return AlongNumbers(changes, column, rows.observed)
+    return AlongNumbers(changes, column, rows.observed, line)
 
 
 def _shows_whole_model(context: Context, view: HeldFixed) -> bool:
@@ -66,7 +65,7 @@ def _shows_whole_model(context: Context, view: HeldFixed) -> bool:
         return False
     if effects.partners(view.column):
         return True
-    if view.is_unclear or (isinstance(view, AlongNumbers) and view.turn is not None):
+    if not isinstance(view, AlongNumbers) or view.is_unclear or view.turn is not None or view.line:
         return False
     levels = sum(map(len, design.levels.values()))
     return not levels or not (effects.focus or levels > MOST_CURVES or context.fit.n > MOST_POINTS)
@@ -93,12 +92,8 @@ def _subject(context: Context, view: HeldFixed) -> dict[str, str]:
         what = view.changes.response("points")
     elif not (context.design.intercept or context.design.levels):  # forced through the origin, it may miss the mean
         what = words.plain("the fitted value of {y}", y=y)
-    elif response.transform:  # undoing it does not give a mean
-        what = words.plain("the typical value of {y}", y=y)
-    elif AN_AVERAGE.search(y):
-        what = y
     else:
-        what = words.plain("the average of {y}", y=y)
+        what = context.names.average_response()
     if len(view.held) == 1:
         allowing = words.term("after what a chart shows", ", allowing for {x}", x=context.names.column(view.held[0]))
     else:
@@ -125,7 +120,7 @@ def _intervals(context: Context, view: ByGroups, size: Size) -> Text | None:
     if widest is None:
         return None
     if widest < (SHORTEST_INTERVAL_BESIDE if size == "beside" else SHORTEST_INTERVAL):
-        return say("The {level} intervals are too narrow to see.", level=level)
+        return say("At this scale, the diamonds hide much of their {level} intervals.", level=level)
     if view.pivot is None:
         return say("Lines are {level} intervals.", level=level)
     group = view.changes.the_group(view.column, view.pivot)
@@ -141,7 +136,15 @@ def _of_lines(context: Context, view: HeldFixed) -> Text:
         first = say("Lines show {what} against {x}, by {group}{allowing}.", x=x, group=by, **values)
     else:
         first = say("The line shows {what} against {x}{allowing}.", x=x, **values)
-    return joined(first, _turn(context, view), _band(context, view), _dots(context, view))
+    return joined(first, _turn(context, view), _band(context, view), _broken(context, view), _dots(context, view))
+
+
+def _broken(context: Context, view: HeldFixed) -> Text | None:
+    if not isinstance(view, AlongNumbers) or not view.line:
+        return None
+    if view.line.is_step:
+        return context.words.say("The dashed line follows the step.")
+    return context.words.say("The dashed line follows the bend.")
 
 
 def _turn(context: Context, view: HeldFixed) -> Text | None:
@@ -187,4 +190,4 @@ def _dots(context: Context, view: HeldFixed) -> Text | None:
     if not view.has_points:
         return None
     dots = plain_density_note(context, adjusted) or say("Dots are the data{adjusted}.", adjusted=adjusted)
-    return joined(dots, say("Adjusting can take a dot to an impossible value.") if view.passes_a_bound else None)
+    return joined(dots, say("Adjusting moves some dots to values that no case has.") if view.passes_a_bound else None)

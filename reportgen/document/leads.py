@@ -14,6 +14,7 @@ from reportgen.i18n.text import Text
 from reportgen.prose import calibration as calibration_prose
 from reportgen.prose import forecast as forecast_prose
 from reportgen.prose import monitoring as monitoring_prose
+from reportgen.prose.basis import basis
 from reportgen.prose.changes import Changes
 from reportgen.prose.headline import told
 
@@ -26,6 +27,7 @@ class Lead:
     figures: Callable[[Size], list[Figure]]
     cautions: Sequence[Text] = ()
     accuracy: Text | None = None
+    detail: Sequence[Text] = ()  # the rest of the finding, which comes before any doubt about it
 
 
 def asked_for(context: Context, changes: Changes) -> Lead | None:
@@ -56,7 +58,7 @@ def _forecast(context: Context, rows: RowViews, changes: Changes) -> Lead:
     trend = told(changes, changes.effects.of(time)) if time in context.design.numeric_columns and not bends else []
     return Lead(
         forecast_prose.forecast_at(context, 0),
-        [forecast_prose.forecast_at(context, 1) if count == 2 else None, *trend],
+        [forecast_prose.forecast_at(context, 1) if count == 2 else None, *trend, *basis(context)],
         lambda most: forecast.forecast_table(context, most + 3) if count > 2 else None,
         lambda size: [forecast.forecast_figure(context, rows, "summary", "wide" if size == "full" else size)],
         [forecast_prose.caution(context)],

@@ -12,18 +12,16 @@ from reportgen.config.job import FindingCode
 from reportgen.data.table import Integers
 from reportgen.errors import ModelError
 from reportgen.fitting import findings
-from reportgen.fitting.design import Design
+from reportgen.fitting.design import Design, Factor
 from reportgen.fitting.diagnostics import ROWS_KEPT
-from reportgen.fitting.encoding import Encoded
 from reportgen.fitting.findings import FEWEST_DF, Verdict, Verdicts
-from reportgen.fitting.least_squares import Fit
 from reportgen.fitting.masking import GROUP_LEVEL, Group, masked_group
-from reportgen.fitting.moments import Moments
 from reportgen.fitting.observations import Observations
 
 PATTERNS: tuple[FindingCode, ...] = ("curvature", "unequal_variance", "non_normal")
 SYMPTOMS: tuple[FindingCode, ...] = (*PATTERNS, "autocorrelation")
 MOST_STRAYS = 2  # more outliers than this, with no gap before them, are a shape
+FEWEST_IN_A_STRETCH = 6
 PLAIN_PATTERN = 0.001
 # Any pattern of a size that matters is plain in this many rows.
 RUNS, RUN_LENGTH = 100, 2000
@@ -38,6 +36,8 @@ def judge(rows: Observations) -> Verdicts:
     if "needs_intercept" in found and found["needs_intercept"].is_raised:
         return _given_an_intercept(found, rows)
     group = None if rows.response_kind else masked_group(rows.diagnostics)
+    if group and _ends_a_bend(rows, group, found["curvature"]):
+        group = None
     if group and (rest := _without(rows, group.rows)) is not None and not _has_plain_pattern(rest):
         return _retried(found | _of_group(group, found), rest, SYMPTOMS, group.rows)
     strays = _strays(found, findings.pinned_rows(rows.diagnostics))
@@ -45,6 +45,19 @@ def judge(rows: Observations) -> Verdicts:
     if strays and any(found[code].is_raised for code in codes) and (rest := _without(rows, strays)) is not None:
         return _retried(found, rest, codes, strays)
     return found
+
+
+def _ends_a_bend(rows: Observations, group: Group, bend: Verdict) -> bool:
+    """Whether the group is just the last stretch of a predictor whose line breaks there, and no cluster apart."""
+    if not (bend.is_raised and bend.columns) or len(group.rows) < FEWEST_IN_A_STRETCH:
+        return False
+    x = rows.data.base_values(Factor(bend.columns[0]))
+    own = x[list(group.rows)]
+    for sign in (1, -1):
+        start, others = (sign * own).min(), np.delete(sign * x, group.rows)
+        if np.count_nonzero(others > start) <= len(own) / 5 and np.ptp(own) >= start - others.max():
+            return True
+    return False
 
 
 def _judged_rows(rows: Observations) -> Integers:
@@ -60,11 +73,10 @@ def _refitted(rows: Observations, design: Design, left_out: tuple[int, ...] = ()
     kept = _judged_rows(rows)
     table = rows.table.take(kept[~np.isin(kept, left_out)])
     try:
-        data = Encoded(design, table)
-        fit = Fit(design, Moments.of(data))
+        again = Observations.fitting(rows.analysis, design, table)
     except ModelError:
         return None
-    return Observations(rows.analysis, data, fit) if fit.df >= FEWEST_DF else None
+    return again if again.projection.fit.df >= FEWEST_DF else None
 
 
 def _exactly_fitting() -> Verdicts:

@@ -10,6 +10,7 @@ from flint import arb, arb_mat, ctx
 
 from reportgen.fitting.design import Factor, Regressor
 from reportgen.fitting.distributions import FTest
+from reportgen.fitting.exact import cross_sums
 from reportgen.fitting.result import Result
 from reportgen.maths import reals
 
@@ -43,10 +44,18 @@ class Contrasts:
     def __init__(self, result: Result, coefficients: Sequence[Fraction]) -> None:
         self.result, self.coefficients = result, coefficients
         self.regressors = result.design.coefficients
+        self._averages: dict[Factor, Fraction] = {}
         self._positions = {frozenset(each.factors): at for at, each in enumerate(self.regressors)}
 
     def average(self, factor: Factor) -> Fraction:
-        return self.result.spread(factor).mean
+        """Weighted as the fit is, which then passes through the response's own weighted mean."""
+        rows = self.result.rows
+        if not (rows and rows.data.weight):
+            return self.result.spread(factor).mean
+        if factor not in self._averages:
+            weight, total = cross_sums([[], rows.data.product(factor)], len(rows.data), rows.data.weight)[0]
+            self._averages[factor] = total / weight
+        return self._averages[factor]
 
     def _term(self, regressor: Regressor, setting: Setting) -> Fraction:
         values = (

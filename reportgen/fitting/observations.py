@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.config.analysis import Analysis
-from reportgen.data.table import Column, Integers, Labels
-from reportgen.fitting.design import Factor
+from reportgen.data.table import Column, Integers, Labels, Table
+from reportgen.fitting.design import Design, Factor
 from reportgen.fitting.diagnostics import Diagnostics
 from reportgen.fitting.encoding import Encoded
 from reportgen.fitting.least_squares import Fit
+from reportgen.fitting.moments import Moments
 from reportgen.fitting.projection import Projection
 from reportgen.fitting.repeats import Repeats, find_repeats
 from reportgen.fitting.response_kind import ResponseKind, response_kind
@@ -22,6 +23,8 @@ SORTED_RUN = 25  # rows, on average; shorter runs may be each subject's own grow
 
 def _is_sorted_in_runs(values: np.ndarray) -> bool:
     """As when a file is sorted within a few groups. A smooth series also has long runs, but turns without a jump."""
+    if (np.count_nonzero(np.diff(values)) + 1) * SORTED_RUN <= len(values):  # blocks of yes and of no
+        return True
     for steps in (np.diff(values), -np.diff(values)):
         is_rising = np.count_nonzero(steps > 0) > len(steps) / 2
         falls = -steps[steps < 0]
@@ -47,6 +50,11 @@ class Observations:
         if self.time is not None:
             self._order_by(self.table.columns[self.time])
         self._extents: dict[Factor, tuple[Fraction, Fraction]] = {}
+
+    @classmethod
+    def fitting(cls, analysis: Analysis, design: Design, table: Table) -> "Observations":
+        data = Encoded(design, table)
+        return cls(analysis, data, Fit(design, Moments.of(data)))
 
     def _order_by(self, column: Column) -> None:
         moments = _sortable(column)

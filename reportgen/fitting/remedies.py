@@ -1,6 +1,5 @@
 """A fit made again with one finding remedied, which shows whether its conclusions depend on that fault."""
 
-from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
@@ -10,10 +9,7 @@ from reportgen.config.analysis import CovarianceName
 from reportgen.data.table import Table
 from reportgen.errors import ModelError
 from reportgen.fitting.design import Design, Regressor
-from reportgen.fitting.encoding import Encoded
 from reportgen.fitting.findings import FEWEST_DF, LEVEL, Verdict, has_bend_in
-from reportgen.fitting.least_squares import Fit
-from reportgen.fitting.moments import Moments
 from reportgen.fitting.observations import Observations
 from reportgen.fitting.result import Result
 
@@ -29,19 +25,16 @@ def remedied(result: Result, verdict: Verdict) -> Result | None:
     if result.verdict("needs_intercept") in result.findings or (is_dependent and not _suits_newey_west(result)):
         return None  # no interval could then be trusted
     errors: CovarianceName | None = "hac" if is_dependent else None
-    try:
-        match verdict.code:
-            case "autocorrelation" | "unequal_variance":
-                return _result(result, rows, errors or "hc3")
-            case "response_kind" if not result.inference.is_robust:  # its spread is uneven by nature
-                return _result(result, rows, errors or "hc3")
-            case "outlier" | "influential":
-                kept = np.delete(np.arange(len(rows.table)), verdict.rows)
-                return _result(result, _fitted(result, result.design, rows.table.take(kept)), errors)
-            case "curvature" if verdict.columns:
-                return curved(result, verdict.columns[0], errors)
-    except ModelError:
-        pass
+    match verdict.code:
+        case "response_kind" if result.inference.is_robust:
+            return None
+        case "autocorrelation" | "unequal_variance" | "response_kind":  # a count's spread is uneven by nature
+            return _result(result, rows, errors or "hc3")
+        case "outlier" | "influential":
+            kept = np.delete(np.arange(len(rows.table)), verdict.rows)
+            return refitted(result, result.design, rows.table.take(kept), errors)
+        case "curvature" if verdict.columns:
+            return _curved(result, verdict.columns[0], errors)
     return None
 
 
@@ -59,52 +52,63 @@ def _suits_newey_west(result: Result) -> bool:
     return is_one_series and not result.analysis.cluster and order.figures["correlation"] < WANDERING
 
 
-def curved(result: Result, column: str, errors: CovarianceName | None = None) -> Result | None:
+def _curved(result: Result, column: str, errors: CovarianceName | None) -> Result | None:
     """With as many more powers of the column as it takes for its bend to go."""
     design = result.design
     assert result.rows is not None
-    own = (each for regressor in design.regressors for each in regressor.factors if each.column == column)
-    highest = max(own, key=lambda each: each.power)
-    for more in range(1, MOST_POWERS_ADDED + 1):
-        added = Regressor((replace(highest, power=highest.power + more),), design.regressors[-1].term + 1)
+    for added in _powers(result.design, column):
         design = replace(design, regressors=(*design.regressors, added))
-        with suppress(ModelError):
-            rows = _fitted(result, design, result.rows.table)
-            if rows.diagnostics is None or not has_bend_in(rows.diagnostics, column):
-                return _result(result, rows, errors)
+        found = refitted(result, design, result.rows.table, errors)
+        if found and found.rows and not (found.rows.diagnostics and has_bend_in(found.rows.diagnostics, column)):
+            return found
     return None
 
 
 def missed_partner(result: Result, column: str) -> str | None:
-    """The predictor with which this one most clearly interacts, though the model does not let it."""
+    """The predictor with which this one most clearly interacts, though the model does not let it. It is the column
+    itself where more of its own powers help most."""
     design, rows = result.design, result.rows
     assert rows is not None
     if len(design.columns) > MOST_PARTNERS or len(rows.table) > MOST_ROWS_SEARCHED:
         return None
     p_values = {}
     for other in design.columns:
-        if other == column or any({column, other} <= set(each.columns) for each in design.regressors):
-            continue
-        own, theirs = ([each for each in design.regressors if each.columns == (name,)] for name in (column, other))
-        added = [Regressor(a.factors + b.factors, design.regressors[-1].term + 1) for a, b in product(own, theirs)]
+        added = _powers(design, column) if other == column else _products(design, column, other)
         if not 0 < len(added) <= MOST_ADDED:
             continue
-        with suppress(ModelError):
-            wider = _result(
-                result, _fitted(result, replace(design, regressors=(*design.regressors, *added)), rows.table), None
-            )
-            if wider and (test := wider.inference.joint_test(range(result.fit.p, wider.fit.p))):
-                p_values[other] = test.p_value
+        wider = refitted(result, replace(design, regressors=(*design.regressors, *added)), rows.table)
+        if wider and (test := wider.inference.joint_test(range(result.fit.p, wider.fit.p))):
+            p_values[other] = test.p_value
     best = min(p_values, key=p_values.__getitem__, default=None)
     return best if best and p_values[best] * len(p_values) < LEVEL else None
 
 
-def _fitted(result: Result, design: Design, table: Table) -> Observations:
-    data = Encoded(design, table)
-    return Observations(result.analysis, data, Fit(design, Moments.of(data)))
+def _powers(design: Design, column: str) -> list[Regressor]:
+    if column in design.levels:
+        return []
+    own = (each for regressor in design.regressors for each in regressor.factors if each.column == column)
+    highest, term = max(own, key=lambda each: each.power), design.regressors[-1].term + 1
+    return [Regressor((replace(highest, power=highest.power + 1 + more),), term) for more in range(MOST_POWERS_ADDED)]
+
+
+def _products(design: Design, column: str, other: str) -> list[Regressor]:
+    if any({column, other} <= set(each.columns) for each in design.regressors):
+        return []
+    own, theirs = ([each for each in design.regressors if each.columns == (name,)] for name in (column, other))
+    return [Regressor(a.factors + b.factors, design.regressors[-1].term + 1) for a, b in product(own, theirs)]
+
+
+def refitted(result: Result, design: Design, table: Table, errors: CovarianceName | None = None) -> Result | None:
+    try:
+        return _result(result, Observations.fitting(result.analysis, design, table), errors)
+    except ModelError:
+        return None
 
 
 def _result(result: Result, rows: Observations, errors: CovarianceName | None) -> Result | None:
     fit = rows.projection.fit
     keys = {"compare": (), "standard_errors": errors or result.analysis.standard_errors}
-    return Result(result.analysis.model_copy(update=keys), fit, rows) if fit.df >= FEWEST_DF else None
+    try:
+        return Result(result.analysis.model_copy(update=keys), fit, rows) if fit.df >= FEWEST_DF else None
+    except ModelError:
+        return None

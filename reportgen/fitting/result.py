@@ -21,7 +21,7 @@ from reportgen.fitting.exact import cross_sums
 from reportgen.fitting.findings import Verdict, of_clusters, of_overlap
 from reportgen.fitting.inference import Inference
 from reportgen.fitting.least_squares import Fit
-from reportgen.fitting.moments import ONE, Moments, Y
+from reportgen.fitting.moments import ONE, Y
 from reportgen.fitting.monitoring import Monitoring
 from reportgen.fitting.observations import Observations
 from reportgen.fitting.prediction import Predictions
@@ -45,9 +45,8 @@ def analyse(analysis: Analysis, table: Table, points: Table | None = None) -> "R
     points = future_points(table, analysis) if analysis.forecast else points
     table = with_weights(table, analysis)
     points = points and with_weights(points, analysis, is_fitted=False)
-    data = Encoded(make_design(analysis, table), table)
-    fit = Fit(data.design, Moments.of(data))
-    return Result(analysis, fit, Observations(analysis, data, fit), points)
+    rows = Observations.fitting(analysis, make_design(analysis, table), table)
+    return Result(analysis, rows.projection.fit, rows, points)
 
 
 class Result:

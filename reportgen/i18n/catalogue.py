@@ -4,6 +4,7 @@ A message is English text with `{placeholders}` and `$formulas$`.
 A translation is one file, templates/locale/LANGUAGE.po.
 In it, `[de |d']{name}` takes the second form before a vowel.
 In French, a column's name gets its article from the word before it (`grammar.py`); `[]{name}` keeps it bare.
+In English, only a name such as "number of visits" gets one (`english.py`).
 """
 
 import gettext
@@ -16,6 +17,7 @@ from functools import cache
 from babel import Locale
 
 from reportgen.about import TEMPLATES
+from reportgen.i18n.english import ENGLISH_SLOT, in_english
 from reportgen.i18n.grammar import FRENCH_SLOT, Name, in_french, starts_with_vowel
 from reportgen.i18n.text import Inline, Text, Words, parts_of
 from reportgen.maths.formula import Formula, Symbol, upright
@@ -83,7 +85,15 @@ class Catalogue:
             words[slot] = in_french(name, preposition)
             return f"{{{slot}}}"
 
-        if self.language == "fr":
+        def with_the(match: re.Match[str]) -> str:
+            if not isinstance(name := words.get(match["name"]), Name):
+                return match[0]
+            words[slot := match["name"] + "__the"] = in_english(name)
+            return f"{match['before']}{{{slot}}}"
+
+        if self.language == "en":
+            message = ENGLISH_SLOT.sub(with_the, message)
+        elif self.language == "fr":
             pieces = message.split("$")
             pieces[::2] = [FRENCH_SLOT.sub(with_article, piece) for piece in pieces[::2]]
             message = "$".join(pieces)

@@ -79,6 +79,12 @@ def joined(*sentences: Words | None, between: str = " ") -> Text:
     return Text(tuple(spaced[1:]))
 
 
+def capitalised(sentence: Text) -> Text:
+    """For a message that starts with a phrase of our own."""
+    start, *rest = sentence.parts
+    return Text((str(start)[0].upper() + str(start)[1:], *rest))
+
+
 def continuing(sentence: Text) -> Text:
     """After a comma. It must not start with a user's own word, whose capital would have to stay."""
     start, *rest = sentence.parts

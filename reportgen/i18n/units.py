@@ -9,7 +9,7 @@ from reportgen.i18n.wording import Wording
 _MONEY = re.compile(r"([$£])(/.+| per .+)?")
 _LARGE_MONEY = re.compile(r"([$£€])( (?:[mb]|tr)illion|m|bn|k)s?")
 _SCALED_MONEY = re.compile(r"([$£€])1?[, ]?000(?P<millions>[, ]?000)?s?")
-_MULTIPLE = re.compile(r"(?:thousands?|1(?P<noughts>[0,]+)s?)(?: of)? (?P<unit>[^\W\d].*)")
+_MULTIPLE = re.compile(r"(?:thousands?|(?P<hundreds>hundreds?)|1(?P<noughts>[0,]+)s?)(?: of)? (?P<unit>[^\W\d].*)")
 _YEARS = ("year", "years", "AD", "an", "ans", "année", "années")
 
 
@@ -22,9 +22,8 @@ def with_unit(number: str, unit: str | None, words: Wording) -> str:
         digits = f"{size:,f}"
     if unit == "%":
         return sign + words.plain("{number}%", number=digits)
-    if (large := _LARGE_MONEY.fullmatch(unit)) and has_point:
-        return f"{sign}{large[1]}{digits}{large[2]}"
-    if (leading := _MONEY.fullmatch(unit)) and has_point:
+    if (leading := _LARGE_MONEY.fullmatch(unit) or _MONEY.fullmatch(unit)) and has_point:
+        digits += "0" * bool(leading.re is _MONEY and re.search(r"\.\d$", digits))  # money has two decimals or none
         return f"{sign}{leading[1]}{digits}{leading[2] or ''}"
     if money := _SCALED_MONEY.fullmatch(unit):
         if money["millions"]:
@@ -33,7 +32,7 @@ def with_unit(number: str, unit: str | None, words: Wording) -> str:
             return sign + words.plain("{currency}{number}\u00a0thousand", currency=money[1], number=digits)
         return f"{sign}{money[1]}{size.scaleb(3):,f}"
     if (multiple := _MULTIPLE.fullmatch(unit)) and size is not None and has_point:
-        noughts = (multiple["noughts"] or "000").count("0")
+        noughts = 2 if multiple["hundreds"] else (multiple["noughts"] or "000").count("0")
         return f"{sign}{size.scaleb(noughts):,f}\u00a0{multiple['unit']}"
     if unit.lstrip("$£€")[:1].isdigit():
         return f"{sign}{digits}\u00a0×\u00a0{unit}"

@@ -130,7 +130,7 @@ def summarised(
 
     def shown(value: Fraction) -> Rounded:
         found = rounded(value, place, is_scientific)
-        if not found.digits and value and low * high > 0:  # an interval clear of zero must not seem to reach it
+        if not found.digits and value and (low * high > 0 or value in (low, high)):  # 0 would hide a limit's side
             return rounded(value, magnitude(value), is_scientific or magnitude(value) < SMALLEST_PLAIN)
         return Rounded(0, 0, found.is_exact) if is_scientific and not found.digits else found
 

@@ -13,7 +13,7 @@ from reportgen.prose.changes import Changes
 from reportgen.prose.steps import MOST_SAMPLED
 
 WIDE_RATIO = Fraction(6, 5)  # beyond this, so many per cent above is too unlike so many below
-FAR_LESS, FEWEST_DF = 0.4, 8  # the median of normal misses is 0.67 of their SD
+FAR_LESS, FEWEST_DF = 0.5, 8  # the median of normal misses is 0.67 of their SD
 LARGEST_LOG = 5  # beyond this, the lower end rounds to 100% below
 
 
@@ -28,7 +28,7 @@ def typical_miss(changes: Changes) -> Text | None:
         return None
     if (median := _median_if_far_less(changes)) is not None:
         return words.say(
-            "Half the predictions of {y} are off by less than about {size}, but some miss by far more.",
+            "About half the predictions of {y} are within {size}, but some miss by far more.",
             y=y,
             size=changes.difference(rounded(median, magnitude(median) - 1), Factor(response.column)),
         )
@@ -54,7 +54,9 @@ def typical_miss(changes: Changes) -> Text | None:
 def _median_if_far_less(changes: Changes) -> Fraction | None:
     """Where a few large misses make the SD untypical."""
     rows, fit = changes.result.rows, changes.result.fit
-    if not rows or fit.design.response.transform or fit.df < FEWEST_DF or not changes.result.findings:
+    if not rows or fit.design.response.transform or fit.df < FEWEST_DF:
+        return None
+    if not (changes.result.findings or fit.design.weights):
         return None
     misses = rows.projection.errors(slice(None))
     median = float(np.median(np.abs(misses[:: fit.n // MOST_SAMPLED + 1])))

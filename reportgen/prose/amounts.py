@@ -10,9 +10,10 @@ from reportgen.data.readings import ANSWERS
 from reportgen.data.table import from_days
 from reportgen.fitting.contrasts import Value
 from reportgen.fitting.design import Factor
+from reportgen.i18n.english import groups_named
 from reportgen.i18n.grammar import unit_for
-from reportgen.maths.rounding import Rounded, brief, summarised
-from reportgen.prose.effects import Change, Effects, Scale, Step
+from reportgen.maths.rounding import Rounded, brief, rounded, summarised
+from reportgen.prose.effects import Change, Effects, Move, Scale, Step
 from reportgen.prose.steps import period_of
 from reportgen.prose.subject import Subject
 
@@ -87,6 +88,14 @@ class Amounts:
         number = self.words.differences([value])[0]
         return self.words.hedged(self.amount(value, change.scale, number), is_exact=value.is_exact)
 
+    def size_like(self, change: Change, other: Change) -> str:
+        """To the other's digits, unless that would hide the gap between them."""
+        like = unsigned(self.shown(other).value)
+        shown = rounded(abs(change.size.value), like.place, like.is_scientific)
+        if not shown.digits or shown.value == like.value:
+            return self.size(change)
+        return self.words.hedged(self.amount(shown, change.scale), is_exact=shown.is_exact)
+
     def signed(self, change: Change) -> str:
         value = self.shown(change).value
         return "+" * (value.digits > 0) + self.amount(value, change.scale)
@@ -132,10 +141,38 @@ class Amounts:
         return shown if self.speaks(column) else f"{self.names.column(column)}\u00a0=\u00a0{shown}"
 
     def the_group(self, column: str, value: Value) -> str:
-        """As a sentence's subject, where the column has been named."""
+        """Where the column has been named, unless its groups are plain."""
+        if plain := self.plain_groups(column):
+            return plain[value]
         if self.is_coded(column):
             return self.words.plain("the group coded {code}", code=self.value(column, value))
         return self.words.plain("the “{level}” group", level=self.value(column, value))
+
+    def pair(self, column: str, move: Move) -> dict[str, str]:
+        """The `one` group that a sentence compares with the `other`."""
+        if plain := self.plain_groups(column, first=move.end):
+            return {"one": plain[move.end], "other": plain[move.start]}
+        return {"one": self.the_group(column, move.end), "other": self.the_group(column, move.start)}
+
+    def plain_groups(self, column: str, first: Value | None = None) -> dict[Value, str] | None:
+        """Phrases that need no more said, such as women, or houses with a garage."""
+        groups, words, x = self.effects.groups(column), self.words, self.names.column(column)
+        if not groups or words.language != "en" or self.is_coded(column):
+            return None
+        levels, rows = [self.value(column, each) for each in groups], self.subject.analysis.rows_are
+        answers = [ANSWERS.get(level.lower()) for level in levels]
+        if {*answers} == {0, 1} and len(groups) == 2 and x != column:  # a column's own name is seldom a noun
+            joints = dict(zip(groups, ("with" if answer else "without" for answer in answers), strict=True))
+            return {
+                group: f"{rows or 'cases'} {joint} {x}" if first in (None, group) else f"those {joint}"
+                for group, joint in joints.items()
+            }
+        named = groups_named(levels, x)
+        return dict(zip(groups, named, strict=True)) if named else None
+
+    def level(self, scale: Scale) -> str:
+        """What is higher or lower."""
+        return self.response(scale) if scale in ("points", "model") else self.names.average_response()
 
     def period(self, step: Step) -> str | None:
         """For a step in time itself."""

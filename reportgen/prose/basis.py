@@ -12,19 +12,21 @@ def basis(subject: Subject) -> list[Text]:
         sentences = [say("This rests on {rows}, from {start} to {end}.", rows=count, start=span[0], end=span[1])]
     if source := subject.analysis.weights_source:
         if source == subject.analysis.weights_column:
-            sentences.append(say("Each counts in proportion to {name}.", name=names.column(source)))
+            sentences.append(say("They are weighted by {name}.", name=names.column(source)))
         else:
             sentences.append(say("Each counts for less as {name} rises.", name=names.column(source)))
     if rows and (cluster := subject.analysis.cluster):
         groups = len(rows.table.labels[cluster].levels)
         sentences.append(
             subject.words.say_count(
-                "They fall into {count} group by {name}, and the intervals allow for that.",
-                "They fall into {count} groups by {name}, and the intervals allow for that.",
+                "The intervals allow for their grouping by {name} ({count} group).",
+                "The intervals allow for their grouping by {name} ({count} groups).",
                 groups,
                 name=names.column(cluster),
             )
         )
+    if subject.analysis.standard_errors == "hac" and not subject.analysis.forecast:
+        sentences.append(say("The intervals allow for neighbouring periods being alike."))
     if not subject.design.intercept and not subject.design.levels:
         sentences.append(say("The fit has no intercept, so it is forced through the origin."))
     return sentences

@@ -1,94 +1,138 @@
-"""What a curve shows, where page one tells its leading predictor as a straight line that does not fit."""
+"""What the data shows, where page one tells a predictor as a straight line that does not fit."""
 
+from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
 from typing import NamedTuple
 
-from reportgen.fitting.remedies import curved
-from reportgen.i18n.text import Text, joined
+from reportgen.fitting.breaks import ADDED, Break, best_place, broken
+from reportgen.fitting.contrasts import factor_at
+from reportgen.fitting.design import Factor
+from reportgen.i18n.text import Text
+from reportgen.maths import reals
 from reportgen.maths.rounding import magnitude, rounded
 from reportgen.prose.changes import Changes
-from reportgen.prose.effects import Effects, Step
-from reportgen.prose.steps import landmarks, tidied
+from reportgen.prose.effects import Change, Effect, Effects, Step
+from reportgen.prose.steps import tidied
 
-LEAST_CONTRAST = Fraction(1, 10)  # between the slopes of two stretches
-
-
-class Shape(NamedTuple):
-    text: Text
-    turns: bool = False
+# The gap between two slopes, as a share of the steeper.
+SLIGHT, SHARP = Fraction(3, 10), Fraction(1, 2)
+SMALLEST_STEP = Fraction(1, 5)  # of the line's whole rise or fall
 
 
-def along_the_bend(changes: Changes) -> Shape | None:
-    """None if it is not told by one slope, or no curve is found."""
-    lead = changes.effects.lead
-    step = lead.changes[0].by if lead.changes else None
-    if not isinstance(step, Step):
+class Bend(NamedTuple):
+    text: Text | None  # None if it is slight
+    line: Break
+    is_sharp: bool = False  # so that one figure would mislead
+
+
+def bend_in(changes: Changes, effect: Effect) -> Bend | None:
+    """None if it is not told by one slope, or no one break describes it."""
+    result = changes.result
+    step = effect.changes[0].by if effect.changes else None
+    if not isinstance(step, Step) or not result.design.intercept or not (place := best_place(result, step.factor)):
         return None
-    if changes.effects.partners(lead.column):  # each group would have a curve of its own
-        return Shape(changes.words.say("So the figures describe only the overall trend."))
-    if (result := curved(changes.result, lead.column)) is None:
-        return None
-    after = Effects(result)
-    if reversal := _reversal(changes, after):
-        return Shape(reversal, turns=True)
-    slopes = _two_slopes(changes, after, step)
-    return Shape(slopes) if slopes else None
-
-
-def _reversal(changes: Changes, after: Effects) -> Text | None:
-    """Where the curve turns among the rows, one slope is wrong for some of them."""
-    column, say = changes.effects.lead.column, changes.words.say
-    places = landmarks(changes.result, column, *(at / 20 for at in range(1, 20)))
-    rises = [after.between(column, *pair, {}).size.value > 0 for pair in pairwise(places)]
-    turns = [at for at in range(1, len(rises)) if rises[at] != rises[at - 1]]
-    if not turns:
-        return None
-    # A turn may be only the end of a curve that levels off, unless the data shows the change on both sides.
-    before, beyond = places[turns[0] - 1], places[turns[0] + 1]
-    near = [before + (beyond - before) * at / 20 for at in range(1, 20)]
-    height = {at: after.between(column, before, at, {}).size.value for at in near}
-    turn = tidied(changes.result, column, (max if rises[0] else min)(near, key=height.__getitem__))
-    shown = [after.between(column, *side, {}).size.excludes_zero for side in ((places[0], turn), (turn, places[-1]))]
-    values = {"x": changes.names.column(column), "value": changes.value(column, turn)}
-    if len(turns) > 1 or not any(shown):
-        text = say("A curve fits better, and it does not keep to one direction.")
-    elif not shown[1]:
-        text = say("A curve fits better: it levels off, and may reverse, once {x} passes about {value}.", **values)
-    elif not shown[0]:
-        text = say("A curve fits better: it is level, or even reversed, until {x} is about {value}.", **values)
-    elif rises[0]:
-        text = say("A curve fits better: it rises until {x} is about {value}, and then falls.", **values)
+    assert result.rows is not None
+    at = reals.typed(result.rows.data.base_values(Factor(effect.column))[place.position])
+    if effect.column in result.design.origins:
+        where = changes.names.moment(result.rows.table, effect.column, place.position)
     else:
-        text = say("A curve fits better: it falls until {x} is about {value}, and then rises.", **values)
-    return joined(text, say("So the figure above does not hold everywhere."))
-
-
-def _two_slopes(changes: Changes, after: Effects, step: Step) -> Text | None:
-    column, say = step.factor.column, changes.words.say
-    places = landmarks(changes.result, column, 0.1, 0.5, 0.9)
-    if len(places) < 3:
+        at = at if place.is_step else tidied(result, effect.column, at)
+        where = changes.value(effect.column, at)
+    if place.is_step and changes.effects.partners(effect.column):  # it would upset the groups' own slopes
         return None
-    first, second = (after.on_average(step, *pair) for pair in pairwise(places))
-    if abs(second.size.value - first.size.value) <= abs(first.size.value) * LEAST_CONTRAST:
-        return say("The figure above holds for most of the data, but less well at the extremes.")
-    place = magnitude(max(abs(first.size.value), abs(second.size.value))) - 1
-    shown = [rounded(each.size.value, place) for each in (first, second)]
-    if shown[0].value == shown[1].value:
-        shown = [rounded(each.size.value, place - 1) for each in (first, second)]
-    sizes = ("+" * (each.digits > 0) + changes.amount(each, first.scale) for each in shown)
-    values = dict(zip(("first", "second"), sizes, strict=True))
-    values |= dict(zip(("low", "middle", "high"), (changes.value(column, at) for at in places), strict=True))
-    if period := changes.period(step):
-        return say(
-            "So one figure does not hold everywhere: the change per {period} is about {first} between {low} and "
-            "{middle}, and {second} between {middle} and {high}.",
-            period=period,
+    line = broken(result, step.factor, at, is_step=place.is_step)
+    if line is None or Effects(line.result).is_clear(Effects(line.result).of(ADDED)) is False:
+        return None
+    return (_of_a_step if place.is_step else _of_two_slopes)(changes, line, step, where)
+
+
+def _of_a_step(changes: Changes, line: Break, step: Step, where: str) -> Bend:
+    words, has_slope = changes.words, True
+    if not _slope(line, step).size.excludes_zero:
+        level = broken(changes.result, step.factor, line.at, is_step=True, is_level=True)
+        line, has_slope = level or line, level is None
+    jump = Effects(line.result).for_steps(step, {Factor(ADDED): Fraction(1)})
+    (low, high), contrasts = changes.result.extent(step.factor), changes.effects.contrasts
+    climb = contrasts.value(contrasts.rate(step.factor, high - low, {}))
+    if abs(line.result.fit.estimates[-1]) < SMALLEST_STEP * abs(climb):
+        return Bend(None, line)
+    size = _size(changes, jump, magnitude(jump.size.value) - 1)
+    values = {
+        "jump": words.plain("a step up of {size}", size=size)
+        if jump.size.value > 0
+        else words.plain("a step down of {size}", size=size),
+        "where": words.term("a time", "around {time}", time=where)
+        if changes.period(step)
+        else words.plain("where {x} reaches {value}", x=changes.names.column(step.factor.column), value=where),
+    }
+    if has_slope:
+        return Bend(
+            words.say("The change is not steady: besides the slope, there is {jump} {where}.", **values), line, True
+        )
+    text = words.say("The change is not steady: there is {jump} {where}, and no clear change apart from it.", **values)
+    return Bend(text, line, True)
+
+
+def _slope(line: Break, step: Step, *, is_beyond: bool = False) -> Change:
+    factors = [step.factor, Factor(ADDED)] if is_beyond else [step.factor]
+    return Effects(line.result).for_steps(step, dict.fromkeys(factors, step.length))
+
+
+def _within_each_stretch(changes: Changes, line: Break, step: Step) -> Step:
+    """A slope is not told for a longer step than it holds for."""
+    (low, high), at = changes.result.extent(step.factor), factor_at(step.factor, line.at)
+    while step.length > min(at - low, high - at) > 0 and step.factor.column not in changes.result.design.origins:
+        step = replace(step, size=step.size / 10)
+    return step
+
+
+def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str) -> Bend:
+    step = _within_each_stretch(changes, line, step)
+    say, sides = changes.words.say, (_slope(line, step), _slope(line, step, is_beyond=True))
+    steeper = max(abs(side.size.value) for side in sides)
+    contrast = abs(sides[0].size.value - sides[1].size.value) / steeper
+    if contrast < SLIGHT:
+        return Bend(None, line)
+    if changes.effects.partners(step.factor.column):  # each group has a slope of its own
+        return Bend(_in_outline(changes, sides, where), line)
+    first, second = (_clause(changes, side, step, magnitude(steeper) - 1) for side in sides)
+    values = {"first": first, "second": second, "where": where}
+    if changes.period(step):
+        text = say("The trend is not steady: there is {first} until about {where}, and {second} after that.", **values)
+    else:
+        text = say(
+            "The link is not a straight line. Where {x} is below about {where}, each rise of {step} goes with {first}; "
+            "above that, with {second}.",
+            step=changes.step_amount(step),
+            x=changes.names.column(step.factor.column),
             **values,
         )
-    return say(
-        "So one figure does not hold everywhere: for each rise of {step}, the change is about {first} between {low} "
-        "and {middle}, and {second} between {middle} and {high}.",
-        step=changes.step_amount(step),
-        **values,
-    )
+    return Bend(text, line, is_sharp=contrast > SHARP)
+
+
+def _in_outline(changes: Changes, sides: tuple[Change, Change], where: str) -> Text:
+    say, values = changes.words.say, {"x": changes.names.column(sides[0].column), "where": where}
+    if abs(sides[0].size.value) > abs(sides[1].size.value):
+        return say("The link with {x} is steeper up to about {where} than beyond it.", **values)
+    return say("The link with {x} is steeper beyond about {where} than up to it.", **values)
+
+
+def _clause(changes: Changes, slope: Change, step: Step, place: int) -> str:
+    words, period = changes.words, changes.period(step)
+    if slope.size.excludes_zero is False:
+        return words.plain("no clear change")
+    size = _size(changes, slope, place)
+    if period and slope.size.value > 0:
+        return words.plain("a rise of {size} per {period}", size=size, period=period)
+    if period:
+        return words.plain("a fall of {size} per {period}", size=size, period=period)
+    if slope.size.value > 0:
+        return words.plain("an increase of {size}", size=size)
+    return words.plain("a decrease of {size}", size=size)
+
+
+def _size(changes: Changes, change: Change, place: int) -> str:
+    """With no interval, since the break was placed to suit the data."""
+    size = abs(change.size.value)
+    shown = replace(rounded(size, min(place, magnitude(size)) if size else place), is_exact=False)
+    return changes.words.hedged(changes.amount(shown, change.scale), is_exact=False)

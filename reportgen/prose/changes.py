@@ -1,16 +1,20 @@
 """A change in the response, in a sentence. None claims a cause."""
 
+import re
 from fractions import Fraction
 
 import numpy as np
 
 from reportgen.data.table import Labels
 from reportgen.fitting.design import Factor
+from reportgen.i18n.english import is_adverbial
 from reportgen.i18n.text import Text, Words
 from reportgen.prose.amounts import Amounts, unsigned
 from reportgen.prose.effects import Change, Effect, Move, Step
 from reportgen.prose.steps import tidied
 
+FEWEST_IN_A_LEVEL = 5  # rows, where most levels have many more
+_CONTROL = re.compile(r"(?i)\b(control|placebo|témoin)")
 MEASURES = ("g", "kg", "mg", "lb", "lbs", "tonnes", "mm", "cm", "m", "km", "ml", "l", "m²", "kWh")  # "41 g more mass"
 
 
@@ -43,11 +47,9 @@ class Changes(Amounts):
         unit = self.names.unit(step.factor)
         if step.factor.transform:
             return bool(step.factor.natural_logs)
-        return (
-            " per " in unit
-            if unit
-            else step.size != 1 or self.names.column(step.factor.column).startswith(("number of", "nombre d"))
-        )
+        if not unit:
+            return step.size != 1 or self.names.column(step.factor.column).startswith(("number of", "nombre d"))
+        return unit == "%" or " per " in unit or " a " in unit
 
     def _of_a_rise(self, change: Change, values: dict[str, str]) -> Text:
         say, x = self.words.say, self.names.column(change.column)
@@ -102,10 +104,8 @@ class Changes(Amounts):
         """An interaction, as the change in each group."""
         assert effect.split_by is not None
         words, first, by = self.words, effect.changes[0], self.names.column(effect.split_by)
-        has_direction = not self.effects.is_literal or isinstance(first.by, Move)
-        has_direction &= all(
-            each.size.excludes_zero and each.size.value * first.size.value > 0 for each in effect.changes
-        )
+        is_one_way = all(each.size.excludes_zero and each.size.value * first.size.value > 0 for each in effect.changes)
+        has_direction = is_one_way and (not self.effects.is_literal or isinstance(first.by, Move))
         sizes: list[str] = []
         for change in effect.changes:
             assert change.group is not None
@@ -113,7 +113,11 @@ class Changes(Amounts):
                 self.amount(unsigned(self.shown(change).value), change.scale) if has_direction else self.signed(change)
             )
             group = {"size": size, "value": self.value(effect.split_by, change.group)}
-            if self.speaks(effect.split_by):
+            if plain := self.plain_groups(effect.split_by, first.group):
+                sizes.append(words.plain("{size} for {value}", size=size, value=plain[change.group]))
+            elif words.language == "en" and is_adverbial(group["value"]):
+                sizes.append(f"{size} {group['value']}")
+            elif self.speaks(effect.split_by):
                 sizes.append(words.plain("{size} for {value}", **group))
             else:
                 sizes.append(words.plain("{size} where {name} is {value}", name=by, **group))
@@ -125,6 +129,8 @@ class Changes(Amounts):
         if isinstance(first.by, Move):
             values["x"] = self.names.column(effect.column)
             values["start"], values["end"] = (self.value(effect.column, at) for at in (first.by.start, first.by.end))
+            if self.plain_groups(effect.column) or self.speaks(effect.column):
+                return self._gaps(first, values | self.pair(effect.column, first.by), has_direction)
             if not has_direction:
                 return words.say("Where {x} is {end} rather than {start}, the difference in {y} is {sizes}.", **values)
             if first.size.value > 0:
@@ -139,6 +145,13 @@ class Changes(Amounts):
         if period := self.period(first.by):
             return words.say("The change in {y} per {period} is {sizes}.", period=period, **values)
         return words.say("For each extra {step} of {x}, the change in {y} is {sizes}.", **self.step(first.by), **values)
+
+    def _gaps(self, first: Change, values: dict[str, Words], has_direction: bool) -> Text:
+        if not has_direction:
+            return self.words.say("For {one} against {other}, the difference in {y} is {sizes}.", **values)
+        if first.size.value > 0:
+            return self.words.say("On average, {y} is higher for {one} than for {other}: by {sizes}.", **values)
+        return self.words.say("On average, {y} is lower for {one} than for {other}: by {sizes}.", **values)
 
     def _slopes_one_way(self, first: Change, step: Step, values: dict[str, Words]) -> Text:
         say = self.words.say
@@ -155,12 +168,27 @@ class Changes(Amounts):
         ranked = self.ranked_levels(effect)
         return self.effects.between(effect.column, ranked[0], ranked[-1], {})
 
+    def from_the_reference(self, effect: Effect) -> Change | None:
+        """The widest gap from a level that the config chose or that is a control, if that gap is clear."""
+        reference = self.subject.design.levels[effect.column][0]
+        is_set = any(part.name == effect.column and part.reference is not None for part in self.subject.analysis.parts)
+        is_chosen = is_set or _CONTROL.search(self.value(effect.column, reference))
+        widest = self.widest_from_the_reference(effect)
+        return widest if is_chosen and widest.size.excludes_zero else None
+
+    def widest_from_the_reference(self, effect: Effect) -> Change:
+        ranked = self.ranked_levels(effect)
+        gaps = [each for each in effect.changes if isinstance(each.by, Move) and each.by.end in ranked]
+        return max(gaps, key=lambda each: abs(each.size.value))
+
     def ranked_levels(self, effect: Effect) -> list[str]:
-        """The lowest first. A summary does not rest on a level of one row, while there are three others."""
+        """The lowest first. A summary does not rest on a tiny level, while there are three others."""
         levels, rows = self.subject.design.levels[effect.column], self.result.rows
         column = rows.table.columns[effect.column] if rows else None
         if isinstance(column, Labels) and not self.effects.is_literal and not self.subject.fit.is_exact:
-            lone = {column.levels[code] for code in np.flatnonzero(np.bincount(column.codes) == 1)}
+            counts = np.bincount(column.codes)
+            is_tiny = (counts == 1) | ((counts < FEWEST_IN_A_LEVEL) & (counts < np.median(counts) / 4))
+            lone = {column.levels[code] for code in np.flatnonzero(is_tiny)}
             levels = tuple(each for each in levels if each not in lone) if len(levels) - len(lone) > 2 else levels
         is_flipped = self.subject.design.response.is_decreasing and not self.effects.is_literal
         contrasts = self.effects.contrasts
@@ -201,7 +229,8 @@ class Changes(Amounts):
         return say("The best estimate is a change of {size} in {y} for each rise of {step} in {x}{interval}.", **values)
 
     def _best_guess_of_a_gap(self, change: Change, move: Move, values: dict[str, str]) -> Text:
-        values |= {"one": self.the_group(change.column, move.end), "other": self.the_group(change.column, move.start)}
+        say = self.words.say
+        values |= self.pair(change.column, move)
         if change.size.value > 0:
-            return self.words.say("The best estimate puts {one} {size} above {other}{interval}.", **values)
-        return self.words.say("The best estimate puts {one} {size} below {other}{interval}.", **values)
+            return say("The best estimate is {size} higher for {one} than for {other}{interval}.", **values)
+        return say("The best estimate is {size} lower for {one} than for {other}{interval}.", **values)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from reportgen.fitting.diagnostics import ROWS_KEPT
 from reportgen.fitting.findings import Verdict
 from reportgen.fitting.remedies import remedied
-from reportgen.i18n.text import Text, continuing, joined
+from reportgen.i18n.text import Text, joined
 from reportgen.prose.changes import Changes
 from reportgen.prose.effects import Change, Effects
-from reportgen.prose.headline import has_a_lead, stated_changes, told
+from reportgen.prose.headline import BORDERLINE, has_a_lead, stated_changes, told
 from reportgen.prose.subject import Subject
 
 MOST_SHIFT, MUCH_WIDER = Fraction(1, 10), Fraction(4, 3)  # of a figure, and of its interval
@@ -17,9 +17,10 @@ MUCH_NARROWER = Fraction(3, 2)
 
 
 class Consequence(NamedTuple):
-    text: Text | None = None  # None if the finding stands as it is
+    text: Text | None = None  # to follow a clause that names the remedy; None if the finding stands as it is
     is_grave: bool = False
     keeps_the_link: bool = False  # so that only its size is in doubt
+    others: Text | None = None  # what then becomes of the table's other entries
 
 
 def consequence(changes: Changes, verdict: Verdict) -> Consequence | None:
@@ -27,17 +28,14 @@ def consequence(changes: Changes, verdict: Verdict) -> Consequence | None:
     result = remedied(changes.result, verdict)
     if result is None or result.response_kind != changes.result.response_kind:
         return None
-    after, words = Effects(result), changes.words
+    after = Effects(result)
     found = _of_the_lead(changes, after) if has_a_lead(changes) else _of_the_whole(changes, after)
+    if found is None:
+        return None
     others = _other_links(changes, after)
-    if found is None or not (found.text or others):
+    if not (found.text or others):
         return found
-    opening = words.say("Allowing for that,")
-    if verdict.code in ("outlier", "influential"):
-        opening = words.say_count("Without it,", "Without them,", len(verdict.rows))
-        if len(verdict.rows) >= ROWS_KEPT:  # the search stops there
-            opening = words.say("Without the {some} farthest,", some=len(verdict.rows))
-    return found._replace(text=joined(opening, continuing(found.text or words.say("The main finding stands.")), others))
+    return found._replace(text=found.text or changes.words.say("The main finding stands."), others=others)
 
 
 def _is_clear(effects: Effects, column: str, partner: str | None = None) -> bool | None:
@@ -45,8 +43,14 @@ def _is_clear(effects: Effects, column: str, partner: str | None = None) -> bool
     return None if test is None else effects.result.inference.is_clear(test.p_value)
 
 
-def _changed(changes: Changes) -> Consequence:
-    return Consequence(changes.words.say("The main finding changes, so do not rely on it yet."), is_grave=True)
+def _is_borderline(effects: Effects, column: str) -> bool:
+    test = effects.contrasts.test(column)
+    return test is not None and test.p_value > BORDERLINE * effects.result.inference.significance
+
+
+def _is_nearly_clear(effects: Effects, column: str) -> bool:
+    test = effects.contrasts.test(column)
+    return test is not None and BORDERLINE * test.p_value < effects.result.inference.significance
 
 
 def _of_the_whole(changes: Changes, after: Effects) -> Consequence | None:
@@ -54,9 +58,13 @@ def _of_the_whole(changes: Changes, after: Effects) -> Consequence | None:
     tests = [each.result.inference.overall for each in (changes.effects, after)]
     if not all(tests):
         return None
-    verdicts = {changes.result.inference.is_clear(test.p_value) for test in tests if test}
-    is_same = len(verdicts) == 1 and not any(_is_clear(after, column) for column in after.design.columns)
-    return Consequence() if is_same else _changed(changes)
+    say = changes.words.say
+    match [changes.result.inference.is_clear(test.p_value) for test in tests if test]:
+        case [True, False]:
+            return Consequence(say("The factors show no clear link, so do not rely on it yet."), is_grave=True)
+        case [False, True]:
+            return Consequence(say("The factors together do show a link, so do not rule one out."), is_grave=True)
+    return Consequence()
 
 
 def _of_the_lead(changes: Changes, after: Effects) -> Consequence | None:
@@ -68,12 +76,18 @@ def _of_the_lead(changes: Changes, after: Effects) -> Consequence | None:
         case True, False:
             text = say("The link with {x} is no longer clear, so do not rely on it yet.", x=x)
             return Consequence(text, is_grave=True)
+        case False, True if _is_borderline(after, lead.column):
+            text = say("The link with {x} becomes just clear, so the evidence is borderline.", x=x)
+            return Consequence(text, is_grave=True)
         case False, True if lead.kind == "single" and not lead.split_by and after.of(lead.column).kind == "single":
             retold = Changes(Subject(after.result, changes.words), after)
-            warning = say("So do not rule out a link.")
-            return Consequence(joined(told(retold, after.of(lead.column))[0], warning), is_grave=True)
+            return Consequence(told(retold, after.of(lead.column))[0], is_grave=True)
         case False, True:
             return Consequence(say("The link with {x} becomes clear, so do not rule it out.", x=x), is_grave=True)
+        case False, False if _is_nearly_clear(after, lead.column) and not _is_nearly_clear(
+            changes.effects, lead.column
+        ):
+            return Consequence(say("The link with {x} is nearly clear, so do not rule it out.", x=x), is_grave=True)
         case False, False:
             return Consequence()
     return None
@@ -94,23 +108,26 @@ def _of_the_size(changes: Changes, after: Effects) -> Consequence | None:
     ((old, new),) = pairs
     if not old.size.excludes_zero:
         return None
-    if old.size.value * new.size.value <= 0 or not new.size.excludes_zero:
-        return _changed(changes)
+    if not new.size.excludes_zero:
+        return Consequence(say("That figure is no longer clear, so do not rely on it yet."), is_grave=True)
+    if old.size.value * new.size.value < 0:
+        return Consequence(say("The link runs the other way, so do not rely on it yet."), is_grave=True)
     if abs(new.size.value / old.size.value - 1) > MOST_SHIFT:
         text = say(
-            "The link with {x} is still clear, but its figure is {new} instead of {old}.",
+            "The link with {x} is still clear, but its size is {new} instead of {old}.",
             x=changes.names.column(lead.column),
             old=changes.size(old),
-            new=changes.size(new),
+            new=changes.size_like(new, old),
         )
         return Consequence(text, is_grave=not is_within, keeps_the_link=True)
     if _width(new) > MUCH_WIDER * _width(old):
         return Consequence(
             say("The main finding stands, but is less precise{interval}.", interval=changes.interval(new))
         )
-    if after.result.fit.n < changes.result.fit.n and _width(old) > MUCH_NARROWER * _width(new):  # a gross error
+    is_without_a_few = 0 < changes.result.fit.n - after.result.fit.n < ROWS_KEPT
+    if is_without_a_few and _width(old) > MUCH_NARROWER * _width(new):  # a gross error
         return Consequence(
-            say("The main finding stands, and is more precise{interval}.", interval=changes.interval(new))
+            say("The main finding stands, at {size}{interval}.", size=changes.size(new), interval=changes.interval(new))
         )
     return Consequence()
 
@@ -124,13 +141,37 @@ def _is_within(value: Fraction, change: Change) -> bool:
     return change.size.limits is not None and change.size.limits[0] <= value <= change.size.limits[1]
 
 
+def _moved(changes: Changes, after: Effects, columns: list[str]) -> Text | None:
+    """The first of these entries whose figure leaves its own interval."""
+    for effect in map(changes.effects.of, columns):
+        if effect.kind != "single" or effect.split_by or after.of(effect.column).kind != "single":
+            continue
+        old = effect.changes[0]
+        new = after.again(old, None)
+        if (
+            new.scale != old.scale
+            or _is_within(new.size.value, old)
+            or abs(new.size.value / old.size.value - 1) <= MOST_SHIFT
+        ):
+            continue
+        return changes.words.say(
+            "The figure for {x} is then about {new} instead of {old}.",
+            x=changes.names.column(effect.column),
+            new=changes.signed(new),
+            old=changes.signed(old),
+        )
+    return None
+
+
 def _other_links(changes: Changes, after: Effects) -> Text:
     """The table's other entries whose verdicts change."""
     effects, say, listed = changes.effects, changes.words.say, changes.names.listed
-    others = [name for name in effects.focus or effects.design.columns if name != effects.lead.column]
+    lead = effects.lead.column if has_a_lead(changes) else None
+    others = [name for name in effects.focus or effects.design.columns if name != lead]
     verdicts = {name: (effects.is_clear(effects.of(name)), _is_clear(after, name)) for name in others}
     lost, gained = ([name for name in others if verdicts[name] == pair] for pair in ((True, False), (False, True)))
     return joined(
         say("The link with {x} is then no longer clear.", x=listed(lost, 3)) if lost else None,
         say("The link with {x} then becomes clear.", x=listed(gained, 3)) if gained else None,
+        _moved(changes, after, [name for name in others if verdicts[name] == (True, True)]),
     )

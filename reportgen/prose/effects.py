@@ -26,6 +26,11 @@ class Step:
     factor: Factor
     size: Fraction  # in per cent, for a logarithm
 
+    @property
+    def length(self) -> Fraction:
+        """On the scale of its factor."""
+        return factor_at(self.factor, 1 + self.size / 100) if self.factor.natural_logs else self.size
+
 
 @dataclass(frozen=True)
 class Move:
@@ -150,12 +155,11 @@ class Effects:
     def between(self, column: str, start: Value, end: Value, where: Setting) -> Change:
         return self._changes(column, [Move(start, end)], where)[0]
 
-    def on_average(self, step: Step, start: Fraction, end: Fraction) -> Change:
-        """The change for one step, over a stretch along which the fit may curve."""
-        column, length = step.factor.column, factor_at(step.factor, end) - factor_at(step.factor, start)
-        weights = self.contrasts.change(column, start, end, {})
-        size = self.contrasts.value(weights) * self._length(step) / length
-        return self._rescaled(Change(column, step, Estimate(size), "model"), {})
+    def for_steps(self, step: Step, lengths: dict[Factor, Fraction]) -> Change:
+        """The change when each of these factors moves by its length, told as that of one step."""
+        rates = (self.contrasts.rate(factor, length, {}) for factor, length in lengths.items())
+        (size,) = self.contrasts.estimates([{at: weight for rate in rates for at, weight in rate.items()}])
+        return self._rescaled(Change(step.factor.column, step, size, "model"), {})
 
     def again(self, change: Change, split_by: str | None) -> Change:
         """The same change, as this fit has it."""
@@ -212,12 +216,7 @@ class Effects:
     def _weights(self, column: str, by: Step | Move, where: Setting) -> Weights:
         if isinstance(by, Move):
             return self.contrasts.change(column, by.start, by.end, where)
-        return self.contrasts.rate(by.factor, self._length(by), where)
-
-    @staticmethod
-    def _length(step: Step) -> Fraction:
-        """On the scale of its factor."""
-        return factor_at(step.factor, 1 + step.size / 100) if step.factor.natural_logs else step.size
+        return self.contrasts.rate(by.factor, by.length, where)
 
     def _changes(self, column: str, ways: Sequence[Step | Move], where: Setting) -> list[Change]:
         found = self.contrasts.estimates([self._weights(column, by, where) for by in ways])

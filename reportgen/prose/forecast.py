@@ -1,10 +1,16 @@
 """A forecast in words, and the points that could not be predicted."""
 
+import numpy as np
+
 from reportgen.fitting.design import Factor
 from reportgen.fitting.transforms import in_own_units, interval_in_own_units
 from reportgen.i18n.text import Text
-from reportgen.maths.rounding import summarised
+from reportgen.maths import reals
+from reportgen.maths.rounding import brief, summarised
+from reportgen.prose.changes import Changes
 from reportgen.prose.subject import Subject
+
+RECENT = 3  # periods
 
 
 def period(subject: Subject, position: int) -> str:
@@ -40,6 +46,39 @@ def caution(subject: Subject) -> Text:
     return subject.words.say(
         "A forecast assumes that the past pattern goes on. Its intervals do not cover a change in it."
     )
+
+
+def recent_misses(changes: Changes) -> Text | None:
+    """Where the newest periods, or those of the first forecast's season, all lie well to one side of the fit."""
+    result, words = changes.result, changes.words
+    rows, points, response = result.rows, result.points, result.design.response
+    if (
+        not (rows and points and result.fit.sigma)
+        or rows.order is None
+        or (response.transform and not response.natural_logs)
+    ):
+        return None
+    alike = rows.order
+    for name in result.design.levels:
+        alike = alike[rows.data.base_values(Factor(name, level=points.table.columns[name].text(0)))[alike]]
+    for recent in (rows.order, alike):
+        misses = rows.projection.errors(recent[-RECENT:])
+        mean = reals.typed(float(misses.mean()))
+        if abs(np.sign(misses).sum()) == RECENT and abs(mean) >= result.fit.sigma / 2:
+            break
+    else:
+        return None
+    if logs := response.natural_logs:
+        size = changes.amount(brief(abs(100 * (reals.exp(mean * logs) - 1)), 2), "percent")
+    else:
+        size = changes.amount(brief(abs(mean), 2), "own")
+    periods = words.plain("The last {number} periods", number=str(RECENT))
+    if recent is not rows.order:
+        periods = words.plain("{periods} like {period}", periods=periods, period=period(changes.subject, 0))
+    values = {"periods": periods, "size": size}
+    if mean > 0:
+        return words.say("{periods} ran about {size} above the fit, so the forecast may be too low.", **values)
+    return words.say("{periods} ran about {size} below the fit, so the forecast may be too high.", **values)
 
 
 def unpredicted(subject: Subject) -> Text | None:

@@ -1,18 +1,17 @@
 """A report's finding, in the few sentences that open it."""
 
-from reportgen.fitting.design import Factor
+from reportgen.fitting.contrasts import Value
 from reportgen.i18n.grammar import Name
-from reportgen.i18n.text import Text, Words, continuing, joined
+from reportgen.i18n.text import Text, Words, capitalised, continuing, joined
 from reportgen.prose.changes import Changes
+from reportgen.prose.curves import curve_told, stated_change
 from reportgen.prose.effects import Change, Effect, Move
-from reportgen.prose.interpretation import averaging, one_way, shape, spread_of_levels
-from reportgen.prose.steps import landmarks
+from reportgen.prose.interpretation import averaging, spread_of_levels
 from reportgen.prose.subject import Subject
 
 MOST_NAMED = 5
 MOST_HELD = 2  # that are named before the finding
 BORDERLINE = 0.6  # a p-value, as a share of its level
-EDGES = (0.05, 0.95)  # as quantiles
 MOST_TOLD = 3  # of the predictors in focus; the table has them all
 
 
@@ -26,8 +25,10 @@ def finding(changes: Changes) -> list[Text]:
             others = _factors(changes.subject, held)
             opening = changes.words.say("Allowing for each other, and for {others}:", others=others)
         return [joined(opening, first), *rest]
-    conditions = _conditions(changes)
-    return [joined(conditions, continuing(first)) if conditions else first, *rest]
+    if (conditions := _conditions(changes)) is None:
+        return [first, *rest]
+    has_preamble = first.parts[0] == changes.words.plain("On average,") + " "  # one before the subject is enough
+    return [joined(conditions, Text(first.parts[1:]) if has_preamble else continuing(first)), *rest]
 
 
 def _opening(changes: Changes) -> list[Text]:
@@ -37,7 +38,7 @@ def _opening(changes: Changes) -> list[Text]:
     if overall and changes.subject.design.intercept:
         values = _link(changes.subject, changes.subject.design.columns)
         if not changes.result.inference.is_clear(overall.p_value):
-            return [changes.words.say("Taken together, {x} show no clear link with {y}.", **values)]
+            return [changes.words.say("Taken together, {x} show no clear link with {y}.", **values), *_signs(changes)]
         if all(effects.is_clear(each) is False for each in effects.ranked):
             return [
                 changes.words.say(
@@ -47,6 +48,18 @@ def _opening(changes: Changes) -> list[Text]:
                 )
             ]
     return told(changes, effects.lead)
+
+
+def _signs(changes: Changes) -> list[Text]:
+    """The table may call a predictor clear, though the model as a whole is not."""
+    if not (clear := [each.column for each in changes.effects.ranked if changes.effects.is_clear(each)]):
+        return []
+    return [
+        changes.words.say(
+            "The table shows a sign of a link with {x}, but among several factors that could be chance.",
+            x=changes.names.listed(clear),
+        )
+    ]
 
 
 def _factors(subject: Subject, columns: list[str]) -> str:
@@ -61,12 +74,8 @@ def stated_changes(changes: Changes) -> list[Change]:
     """Those whose sizes the opening gives."""
     lead = changes.effects.lead
     if lead.kind == "levels":
-        return [changes.extremes(lead)]
-    return [_largest(lead)] if lead.kind == "curve" else list(lead.changes)
-
-
-def _largest(effect: Effect) -> Change:
-    return max(effect.changes, key=lambda change: abs(change.size.value))
+        return [changes.from_the_reference(lead) or changes.extremes(lead)]
+    return [stated_change(changes, lead)] if lead.kind == "curve" else list(lead.changes)
 
 
 def _link(subject: Subject, columns: tuple[str, ...]) -> dict[str, Words]:
@@ -79,6 +88,10 @@ def told(changes: Changes, effect: Effect) -> list[Text]:
     sentences = [_doubt(changes, effect), *_size(changes, effect), averaging(changes.subject, effect)]
     if effect.test and BORDERLINE < effect.test.p_value / changes.result.inference.significance < 1:
         sentences.append(changes.words.say("The link is only just clear."))
+    elif (
+        effect.test and BORDERLINE * effect.test.p_value < changes.result.inference.significance <= effect.test.p_value
+    ):
+        sentences.append(changes.words.say("It falls only just short of being clear."))
     return [sentence for sentence in sentences if sentence]
 
 
@@ -108,91 +121,73 @@ def _size(changes: Changes, effect: Effect) -> list[Text | None]:
     if effect.split_by:
         return [changes.by_group(effect), _difference_between_groups(changes, effect)]
     if effect.kind == "curve":
-        return [] if is_unclear else _curve(changes, effect)
+        return [] if is_unclear else curve_told(changes, effect)
     if effect.kind == "levels":
         if is_unclear:
             return [_widest_gap(changes, effect), _lone_groups_aside(changes, effect)]
         if changes.effects.is_clear(effect) is None:
             return [spread_of_levels(changes, effect)]
-        gap = _clear_gap(changes, changes.extremes(effect), is_widest=True)
+        if against := changes.from_the_reference(effect):
+            return [_against_the_reference(changes, against)]
+        gap = _highest_and_lowest(changes, changes.extremes(effect))
         return [gap, _lone_groups_aside(changes, effect), _close_seconds(changes, effect)]
     (change,) = effect.changes
     if changes.effects.is_clear(effect) and changes.effects.groups(effect.column):
-        return [_clear_gap(changes, change, is_widest=False)]
+        return [_clear_gap(changes, change)]
     return [changes.best_guess(change) if is_unclear and change.size.value else changes.sentence(change)]
 
 
-def _clear_gap(changes: Changes, gap: Change, *, is_widest: bool) -> Text:
-    """The groups are the subject, so the sentence reads well whatever the names are."""
+def _clear_gap(changes: Changes, gap: Change) -> Text:
     assert isinstance(gap.by, Move)
-    say, link = changes.words.say, _link(changes.subject, (gap.column,))
-    values = link | {"size": changes.size(gap), "interval": changes.interval(gap)}
-    if is_widest:
-        return say(
-            "The data shows a clear link between {y} and {x}. At the widest gap, the “{high}” group averages {size} "
-            "more than the “{low}” group{interval}.",
-            high=changes.value(gap.column, gap.by.end),
-            low=changes.value(gap.column, gap.by.start),
-            **values,
-        )
-    values |= {"one": changes.the_group(gap.column, gap.by.end), "other": changes.the_group(gap.column, gap.by.start)}
-    if gap.scale == "points":
-        return _gap_in_shares(changes, gap, values | {"share": changes.response(gap.scale)})
+    say = changes.words.say
+    values = {"what": changes.level(gap.scale), "size": changes.size(gap), "interval": changes.interval(gap)}
+    values |= changes.pair(gap.column, gap.by)
     if gap.size.value > 0:
-        return say(
-            "The data shows a clear link between {y} and {x}: {one} averages {size} more than {other}{interval}.",
-            **values,
-        )
-    return say(
-        "The data shows a clear link between {y} and {x}: {one} averages {size} less than {other}{interval}.", **values
-    )
-
-
-def _gap_in_shares(changes: Changes, gap: Change, values: dict[str, Words]) -> Text:
-    if gap.size.value > 0:
-        return changes.words.say(
-            "The data shows a clear link with {x}: {share} is {size} higher in {one} than in {other}{interval}.",
-            **values,
-        )
-    return changes.words.say(
-        "The data shows a clear link with {x}: {share} is {size} lower in {one} than in {other}{interval}.", **values
-    )
-
-
-def _curve(changes: Changes, effect: Effect) -> list[Text | None]:
-    """A peak or a trough is the finding. Any other shape only qualifies a size."""
-    effects, column = changes.effects, effect.column
-    size = changes.sentence(_largest(effect))
-    if effects.has_clear_turn(column):
-        return [shape(changes, effect), size]
-    if effects.turns_among_the_rows(column):
-        flat = min(effect.changes, key=lambda change: abs(change.size.value)).by
-        assert isinstance(flat, Move)
-        ends = {"start": changes.value(column, flat.start), "end": changes.value(column, flat.end)}
-        return [size, changes.words.say("Between {start} and {end}, there is no clear change.", **ends)]
-    if not effects.turns_in_a_tail(column):
-        return [size, shape(changes, effect)]
-    turn = effects.turning_point(column)
-    assert turn is not None
-    outermost = landmarks(changes.result, column, *EDGES)
-    if not outermost[0] < turn < outermost[-1]:  # a turn among so few rows is not worth a word
-        return [size, one_way(changes, effect, turn)]
-    say, values = changes.words.say, {"x": changes.names.column(column), "value": changes.turn(column, turn)}
-    if turn < changes.result.spread(Factor(column)).mean:
-        doubt = say(
-            "It turns where {x} is {value}, but little data lies below that, so the turn may not be real.", **values
-        )
+        told = say("{what} is {size} higher for {one} than for {other}{interval}.", **values)
     else:
-        doubt = say(
-            "It turns where {x} is {value}, but little data lies above that, so the turn may not be real.", **values
-        )
-    return [size, one_way(changes, effect, turn), doubt]
+        told = say("{what} is {size} lower for {one} than for {other}{interval}.", **values)
+    if changes.plain_groups(gap.column):
+        return capitalised(told)
+    return say("There is a clear link with {x}: {gap}", x=changes.names.column(gap.column), gap=told)
+
+
+def _level_named(changes: Changes, column: str, level: Value) -> str:
+    if plain := changes.plain_groups(column):
+        return plain[level]
+    return changes.words.plain("“{level}”", level=changes.value(column, level))
+
+
+def _highest_and_lowest(changes: Changes, gap: Change) -> Text:
+    assert isinstance(gap.by, Move)
+    told = changes.words.say(
+        "{what} differs clearly by {x}. At the widest gap, it is {size} higher for {high} than for {low}{interval}.",
+        what=changes.level(gap.scale),
+        x=changes.names.column(gap.column),
+        high=_level_named(changes, gap.column, gap.by.end),
+        low=_level_named(changes, gap.column, gap.by.start),
+        size=changes.size(gap),
+        interval=changes.interval(gap),
+    )
+    return capitalised(told)
+
+
+def _against_the_reference(changes: Changes, gap: Change) -> Text:
+    assert isinstance(gap.by, Move)
+    say, values = changes.words.say, {"size": changes.size(gap), "interval": changes.interval(gap)}
+    values |= {"one": _level_named(changes, gap.column, gap.by.end)}
+    values |= {"other": _level_named(changes, gap.column, gap.by.start)}
+    first = say("{what} differs clearly by {x}.", what=changes.level(gap.scale), x=changes.names.column(gap.column))
+    if gap.size.value > 0:
+        second = say("The widest gap from {other} is for {one}, where it is {size} higher{interval}.", **values)
+    else:
+        second = say("The widest gap from {other} is for {one}, where it is {size} lower{interval}.", **values)
+    return joined(capitalised(first), second)
 
 
 def _lone_groups_aside(changes: Changes, effect: Effect) -> Text | None:
     if len(changes.ranked_levels(effect)) == len(changes.subject.design.levels[effect.column]):
         return None
-    return changes.words.say("That leaves aside any group with only one case.")
+    return changes.words.say("That leaves aside any group with very few cases.")
 
 
 def _close_seconds(changes: Changes, effect: Effect) -> Text | None:
@@ -202,8 +197,8 @@ def _close_seconds(changes: Changes, effect: Effect) -> Text | None:
     for end, runner_up in ((ranked[-1], ranked[-2]), (ranked[0], ranked[1])):
         gap = changes.effects.between(column, runner_up, end, {}).size
         if gap.limits and not gap.excludes_zero:
-            names = {"one": changes.value(column, end), "other": changes.value(column, runner_up)}
-            pairs.append(changes.words.plain("between “{one}” and “{other}”", **names))
+            names = {"one": _level_named(changes, column, end), "other": _level_named(changes, column, runner_up)}
+            pairs.append(changes.words.plain("between {one} and {other}", **names))
     if not pairs:
         return None
     if len(pairs) == 1:
@@ -227,9 +222,10 @@ def _difference_between_groups(changes: Changes, effect: Effect) -> Text | None:
     test, words = changes.effects.contrasts.test(effect.split_by, effect.column), changes.words
     if test is None:
         return None
+    other = changes.names.column(effect.split_by)
     if changes.result.inference.is_clear(test.p_value):
-        return words.say("These figures differ by more than chance would explain.")
-    return words.say("These figures may differ only by chance.")
+        return words.say("The link clearly varies with {other}.", other=other)
+    return words.say("It is not clear that the link really varies with {other}.", other=other)
 
 
 def _conditions(changes: Changes) -> Text | None:
@@ -277,15 +273,26 @@ def the_others(changes: Changes) -> list[Text]:
         return [say("Of all the factors, the link with {x} is the clearest.", x=x)]
     held = _held(changes)
     clear = [name for name in held if effects.is_clear(effects.of(name))]
+    y, named = subject.names.column(subject.design.response.column), _factors(subject, clear) if clear else ""
     if len(held) <= MOST_HELD:  # the finding has named them
-        return [say("The link with {clear} is clear.", clear=_factors(subject, clear))] if clear else []
-    others, unclear = _factors(subject, held), [name for name in held if name not in clear]
+        if not clear:
+            return []
+        also = subject.words.term("there is also", " also") if effects.is_clear(effects.lead) else ""
+        return [
+            subject.words.say_count(
+                "There is{also} a clear link with {clear}.",
+                "There are{also} clear links with {clear}.",
+                len(clear),
+                also=also,
+                clear=named,
+            )
+        ]
+    unclear = [name for name in held if name not in clear]
+    listed = say("The other factors are {others}.", others=_factors(subject, held))
     if not unclear:
-        return [say("The other factors are {others}; the link is clear for each.", others=others)]
+        return [listed, say("Each has a clear link with {y}.", y=y)]
     if not clear or any(effects.is_clear(effects.of(name)) is None for name in unclear):
-        return [say("The other factors are {others}.", others=others)]
+        return [listed]
     if len(unclear) < len(clear):
-        but = _factors(subject, unclear)
-        return [say("The other factors are {others}; the link is clear for all but {but}.", others=others, but=but)]
-    named = _factors(subject, clear)
-    return [say("The other factors are {others}; the link is clear for {clear}.", others=others, clear=named)]
+        return [listed, say("All but {but} have a clear link with {y}.", y=y, but=_factors(subject, unclear))]
+    return [listed, say("Among them, the link with {y} is clear only for {clear}.", y=y, clear=named)]

@@ -6,7 +6,7 @@ from fractions import Fraction
 from reportgen.fitting.design import Factor
 from reportgen.i18n.text import Text, joined
 from reportgen.prose.changes import Changes
-from reportgen.prose.effects import Effect, Effects, Move
+from reportgen.prose.effects import Effect, Effects, Move, Step
 from reportgen.prose.subject import Subject
 from reportgen.working.estimates import Estimates
 
@@ -70,24 +70,32 @@ def shape(changes: Changes, effect: Effect) -> Text:
         if is_cup:
             return say("The fitted {y} falls and then rises, and is lowest where {x} is {value}.", **values)
         return say("The fitted {y} rises and then falls, and peaks where {x} is {value}.", **values)
-    return one_way(changes, effect, turn)
+    return _one_way(changes, effect, turn)
 
 
-def one_way(changes: Changes, effect: Effect, turn: Fraction) -> Text:
+def along(changes: Changes, column: str) -> Text:
+    """How a sentence about a curve's course starts."""
+    if changes.period(Step(Factor(column), Fraction(1))):
+        return changes.words.say("Over time,")
+    return changes.words.say("As {x} rises,", x=changes.names.column(column))
+
+
+def _one_way(changes: Changes, effect: Effect, turn: Fraction) -> Text:
     """Of a parabola with nearly all the rows on one side of its turn."""
     subject, say, factor = changes.subject, changes.words.say, Factor(effect.column)
     values = {"x": subject.names.column(effect.column)}
     is_cup = changes.effects.contrasts.value(changes.effects.contrasts.change(effect.column, turn, turn + 1, {})) > 0
     if subject.design.response.transform:  # it bends on the transform's scale, and perhaps not on its own
         return say("The fit is a curve in {x}, so it has no single slope.", **values)
+    start = along(changes, effect.column)
     match is_cup, turn < subject.result.spread(factor).mean:
         case True, True:
-            return say("As {x} rises, the fitted curve climbs ever more steeply.", **values)
+            return say("{along} the fitted curve climbs ever more steeply.", along=start)
         case True, False:
-            return say("As {x} rises, the fitted curve falls, but ever more slowly.", **values)
+            return say("{along} the fitted curve falls, but ever more slowly.", along=start)
         case False, True:
-            return say("As {x} rises, the fitted curve falls ever more steeply.", **values)
-    return say("As {x} rises, the fitted curve climbs, but ever more slowly.", **values)
+            return say("{along} the fitted curve falls ever more steeply.", along=start)
+    return say("{along} the fitted curve climbs, but ever more slowly.", along=start)
 
 
 def intercept_meaning(subject: Subject, estimates: Estimates) -> Text:

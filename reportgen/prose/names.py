@@ -1,5 +1,6 @@
 """What a document calls an analysis's columns, terms and rows."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -13,6 +14,7 @@ from reportgen.data.table import Labels, Numbers, Table, from_days, typed_form
 from reportgen.fitting.design import Factor, Regressor
 from reportgen.fitting.encoding import Encoded
 from reportgen.fitting.result import Result
+from reportgen.i18n.english import is_plural
 from reportgen.i18n.grammar import Name
 from reportgen.i18n.text import Number
 from reportgen.i18n.units import with_unit
@@ -21,6 +23,7 @@ from reportgen.maths import reals
 from reportgen.maths.formula import SUPERSCRIPTS
 from reportgen.maths.rounding import Rounded, as_typed
 
+AN_AVERAGE = re.compile(r"(?i)\b(average|mean|moyen(ne)?s?)\b")
 _LONG_PERIODS = {frozenset({0}): "y", frozenset({0, 3, 6, 9}): "QQQ y"}  # by the months in which they start
 
 
@@ -115,7 +118,7 @@ class Names:
         name, unit = self.factor(factor), self.unit(factor)
         if factor == Factor(factor.column) and (origin := self.origin(factor.column)):
             unit = self.words.plain("days from {date}", date=origin)
-        if not unit or name.endswith(f"({unit})"):
+        if not unit or name.endswith((f"({unit})", f" {unit}")):
             return name
         return Name.of(f"{name} ({unit})", name.article) if isinstance(name, Name) else f"{name} ({unit})"
 
@@ -144,16 +147,42 @@ class Names:
         column = self.result.rows.table.columns.get(name) if self.result.rows else None
         return column.names.get(float(value)) if isinstance(column, Numbers) and len(column.names) == 2 else None
 
+    def level_order(self, name: str) -> list[str] | None:
+        """That of `labels.X.levels`, if it names them all."""
+        label, levels = self.result.analysis.labels.get(name), self.result.design.levels.get(name, ())
+        listed = [level for level in (label.levels if label else ()) if level in levels]
+        return listed if len(listed) == len(levels) > 2 else None
+
     def share(self, name: str, value: Fraction) -> Name:
         """Of the rows in which a response of two values has this one."""
         answer, y = self.answer(name, value), self.column(name)
         is_nought_or_one = self.result.extent(Factor(name))[0] == 0 and value == 1
         if ANSWERS.get(answer.lower()) if answer else is_nought_or_one:
+            if len(y.split()) > 2:
+                return Name.of(self.words.plain("the rate of {y}", y=y), "le")
             return Name.of(self.words.plain("the {y} rate", y=y), "le")
+        if answer and self.is_plural(answer):
+            return Name.of(self.words.plain("the share of {value}", value=answer), "la")
         if answer and answer.lower() not in ANSWERS:
             return Name.of(self.words.plain("the “{value}” share", value=answer), "la")
         shown = answer or str(self.value(name, float(value)))
         return Name.of(self.words.plain("the share with {y} = {value}", y=y, value=shown), "la")
+
+    def is_plural(self, name: str) -> bool:
+        return self.words.language == "en" and is_plural(name)
+
+    def average_response(self) -> str:
+        """As the subject of a sentence, which is singular whatever the label is. Undoing a transform gives no mean."""
+        words, response = self.words, self.result.design.response
+        y = self.column(response.column)
+        is_bare = self.is_plural(y) or bool(re.match(r"[A-Z]\w*['’]s ", y))  # takes no article
+        if response.transform:
+            if is_bare or AN_AVERAGE.search(y):
+                return words.plain("the typical value of {y}", y=y)
+            return words.plain("the typical {y}", y=y)
+        if AN_AVERAGE.search(y):
+            return words.term("a name that is an average", "the {y}", y=y)
+        return words.plain("the average of {y}", y=y) if is_bare else words.plain("the average {y}", y=y)
 
     def cell(self, data: Encoded, name: str, position: int) -> Number | str:
         column = data.table.columns[name]
@@ -228,6 +257,8 @@ class Names:
         named, numbers = [self.row(at) for at in positions], [str(rows.table.rows[at]) for at in positions]
         if len(named) > 1 and named == [self.words.plain("source row {row}", row=number) for number in numbers]:
             return self.words.plain("source rows {rows}", rows=self.words.listing(numbers, most))
+        if any("," in name for name in named):
+            return "; ".join([*named[:most], self.words.more(len(named) - most)] if len(named) > most + 1 else named)
         return self.words.listing(named, most)
 
     @property

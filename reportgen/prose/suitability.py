@@ -10,6 +10,7 @@ from reportgen.fitting.causes import PATTERNS
 from reportgen.fitting.findings import Verdict
 from reportgen.i18n.text import Text, Words, joined
 from reportgen.maths.markup import formula
+from reportgen.maths.rounding import rounded
 from reportgen.prose.predictions import impossible
 from reportgen.prose.steps import two_values
 from reportgen.prose.subject import Subject
@@ -52,24 +53,27 @@ def share_explained(subject: Subject, r_squared: Fraction | None = None) -> Text
     return words.say("The model accounts for {share} of the variation in {name} ({value}).", **values)
 
 
-def share_in_brief(subject: Subject) -> Text:
-    """For page one, where the digits of a negligible share would only distract."""
+def share_in_brief(subject: Subject, *, is_of_the_whole: bool) -> Text:
+    """For page one, in whole per cent. `is_of_the_whole` says that the share is not the focus's own."""
     words, design, share = subject.words, subject.design, subject.fit.r_squared
-    name = subject.names.column(design.response.column)
-    if design.intercept and design.response.natural_logs and not design.weights:
-        if share < NEGLIGIBLE:
-            return words.say(
-                "On a log scale, the model accounts for less than 1% of the variation in {name}.", name=name
-            )
-        return words.say(
-            "On a log scale, the model accounts for {share} of the variation in {name} ({value}).",
-            share=words.percent(share, hedged=True),
-            name=name,
-            value=words.relation(formula("R^2"), subject.rounded(share)),
-        )
-    if design.intercept and share < NEGLIGIBLE:
-        return words.say("The model accounts for less than 1% of the variation in {name}.", name=subject.names.y)
-    return share_explained(subject)
+    if not design.intercept:
+        return share_explained(subject)
+    if share < NEGLIGIBLE:
+        amount = words.plain("less than 1%")
+    elif 1 - share < NEGLIGIBLE:
+        amount = words.percent(share, hedged=True)
+    else:
+        whole = rounded(100 * share, 0)
+        amount = words.plain("{number}%", number=words.about(whole))
+    is_logged = design.response.natural_logs
+    name = subject.names.column(design.response.column) if is_logged else subject.names.y
+    values = {"share": amount, "name": name}
+    values["scale"] = words.term("after a share of variation", ", on a log scale") if is_logged else ""
+    if design.weights:
+        values["scale"] += words.term("after a share of variation", ", as weighted")
+    if is_of_the_whole:
+        return words.say("All the factors together account for {share} of the variation in {name}{scale}.", **values)
+    return words.say("The model accounts for {share} of the variation in {name}{scale}.", **values)
 
 
 def by_r_squared(subject: Subject) -> Text:
@@ -148,7 +152,7 @@ def all_clear(subject: Subject) -> Text:
     if "outlier" in unchecked:
         return words.say("There are too few rows to judge the model by its residuals.")
     if lack_of_fit_hint(subject):
-        verdict = words.say("The checks find no serious problem, though one test suggests a slightly imperfect fit.")
+        verdict = words.say("The checks find no serious problem, though the model may miss some fine detail.")
     elif concerns(subject):
         verdict = words.say("The checks find nothing that puts the finding in doubt.")
     elif any(each.code in PATTERNS and (each.p_value or 1) < HINT_LEVEL for each in result.verdicts):

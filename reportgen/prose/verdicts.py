@@ -265,7 +265,7 @@ def _intercept(subject: Subject, verdict: Verdict) -> Judgement:
 def _response_kind(subject: Subject, verdict: Verdict) -> Judgement:
     say, column = subject.words.say, subject.design.response.column
     assert subject.result.rows is not None
-    name, values = subject.names.column(column), subject.result.rows.table.numbers(column).values
+    values = subject.result.rows.table.numbers(column).values
     evidence = None
     if subject.result.response_kind == "yes_no":
         ends, names = subject.result.extent(Factor(column)), subject.names
@@ -278,17 +278,15 @@ def _response_kind(subject: Subject, verdict: Verdict) -> Judgement:
         evidence = say("A straight line can give shares below 0% or above 100%.")
     elif subject.result.response_kind == "zeros":
         statement = say(
-            "For {some} of the {rows}, the value of {name} is zero. The model averages over those and the rest, so "
+            "For {some} of the {rows}, the outcome is zero. The model averages over those and the rest, so "
             "it predicts single cases poorly.",
             some=int((values == 0).sum()),
             rows=subject.names.rows(len(values)),
-            name=name,
         )
     else:
         statement = say(
-            "The values of {name} are whole numbers, some at or near zero. The model shows how they vary on average, "
-            "but is a poor guide to a single case.",
-            name=name,
+            "The outcome looks like a count. The model shows how it varies on average, "
+            "but is a poor guide to a single case."
         )
         evidence = say("Its predictions and their intervals may fall below zero.")
     return Judgement(statement, evidence, advice.for_response_kind(subject))

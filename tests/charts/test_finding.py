@@ -84,9 +84,7 @@ def test_groups_too_large_for_dots_show_their_middle_half():
     chart.is_done()
     assert chart.y.names == ["a (n = 800)", f"b (n = {ENGLISH.count(1600)})"]
     assert chart.column == ["typical", *(f"{value:.0f} kg" for value in np.exp(fit[0]))]
-    assert (
-        "the typical value of mass" in caption and "each group, adjusted likewise." in caption and "Dots" not in caption
-    )
+    assert "the typical mass" in caption and "each group, adjusted likewise." in caption and "Dots" not in caption
 
 
 def test_two_categories_that_interact_are_drawn_in_blocks():
@@ -192,7 +190,7 @@ def test_money_has_two_decimals_or_none():
 
 def test_a_caption_does_not_average_an_average():
     _, caption = drawn(rows(20, g=["a", "b"], y=lambda d: d.x), predictors="g", labels={"y": "average score"})
-    assert caption.startswith("Diamonds mark average score by g.")
+    assert caption.startswith("Diamonds mark the average score by g.")
 
 
 def panel(slope):
@@ -273,7 +271,7 @@ def test_a_dense_chart_has_dots_only_for_rows_apart_and_owns_up_to_a_band_too_th
 
 def test_intervals_that_the_diamonds_hide_are_said_to_be_too_narrow():
     _, caption = drawn(rows(400, g=["a", "b"], y=lambda d: d.e + 9 * (d.g == "b")), predictors="g")
-    assert "The 95% intervals are too narrow to see." in caption and "Lines" not in caption
+    assert "the diamonds hide much of their 95% intervals." in caption and "Lines" not in caption
 
 
 def test_a_cramped_chart_keeps_each_size_and_value_with_its_name():

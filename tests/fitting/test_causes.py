@@ -160,4 +160,4 @@ def test_page_one_agrees_with_lack_of_fit(tmp_path):
         if smf.ols("y ~ C(x)", frame).fit().compare_f_test(smf.ols("y ~ x", frame).fit())[1] < 0.05:
             break
     text = page(tmp_path, frame, sections="summary")
-    assert not found(frame) and "slightly imperfect fit" in text and "find nothing" not in text
+    assert not found(frame) and "may miss some fine detail" in text and "find nothing" not in text

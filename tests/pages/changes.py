@@ -58,7 +58,7 @@ def landmarks(m, column, *shares):
 def mean_row(m, **setting):
     """The terms, averaged over the rows, after these columns are set in every row."""
     values = {name: value if isinstance(value, str) else float(value) for name, value in setting.items()}
-    return m.design(m.frame.assign(**values)).sum(axis=0) / m.n
+    return m.w @ m.design(m.frame.assign(**values)) / m.w.sum()
 
 
 def with_limits(m, weights):

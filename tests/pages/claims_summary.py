@@ -107,6 +107,18 @@ def meanings(m, words):
         yield from averaged(m, words, column)
 
 
+def curve(m, words, column, found):
+    key, values = shape(m, words, is_literal=False)
+    if key in ("peak", "trough"):
+        yield key, values
+        yield from (sentence(m, words, column, change, is_literal=False) for change in found)
+        return
+    course = {"bends_up": "climbs_faster", "bends_down": "falls_faster", "curve": "climbs_unevenly"}.get(key)
+    yield claim(course, y=words.column("y")) if course else claim(key)
+    overall = changes.move(m, column, found[0].ends[0], found[-1].ends[1])
+    yield sentence(m, words, column, overall, is_literal=False)
+
+
 def finding(m, words, column):
     found, p = changes.changes_of(m, column), 0 if m.is_exact else changes.joint_p(m, column)
     if p >= m.alpha:
@@ -120,8 +132,7 @@ def finding(m, words, column):
         gap = sized(m, words, changes.move(m, column, order[0], order[-1]), is_literal=False)
         yield claim("extreme_levels", x=words.column(column), start=order[0], end=order[-1], **gap)
     elif len(found) > 1:
-        yield shape(m, words, is_literal=False)
-        yield sentence(m, words, column, max(found, key=lambda change: abs(change.size)), is_literal=False)
+        yield from curve(m, words, column, found)
     else:
         yield sentence(m, words, column, found[0], is_literal=False, is_clear=p < m.alpha)
     yield from averaged(m, words, column)
@@ -177,6 +188,20 @@ def link_without_strays(m, words):
         yield from finding(rest, words, m.columns[0]) if rest.overall.p < m.alpha else ()
 
 
+def share(m, words, doc):
+    is_logged = m.response.transform in LOGS
+    if not m.intercept or (doc.template != "report" and not m.response.transform):
+        yield verdicts.share(m, words)
+        return
+    y = words.column("y") if is_logged else words.factor(m.response)
+    if m.r_squared < 0.01:
+        yield claim("negligible_share", y=y)
+    else:
+        shown = 100 * m.r_squared if m.r_squared > 0.99 else Summarised(100 * m.r_squared, 0)
+        assert words.says(doc.page.sections["summary"].prose, NOTES["brief_share"], share=shown, y=y)
+    yield from [claim("log_scale")] * is_logged + [claim("as_weighted")] * m.is_weighted
+
+
 def summary(m, words, doc):
     if len(m.columns) > 1 and changes.joint_p(m, changes.lead(m)) >= m.alpha:
         yield claim("together", x=words.listing(map(words.column, m.columns)), y=words.column("y"))
@@ -188,19 +213,12 @@ def summary(m, words, doc):
         miss = changes.typical_miss(m)
         values = response_words(m, words, is_literal=False)
         sizes = abs(floats(m.e))
-        is_untypical = m.findings and m.df >= 8 and median(sizes) < 0.4 * (sizes @ sizes / m.n) ** 0.5
+        is_untypical = (
+            (m.findings or m.is_weighted) and m.df >= 8 and median(sizes) < 0.5 * (sizes @ sizes / m.n) ** 0.5
+        )
         key, miss = ("median_miss", median(sizes)) if is_untypical and not m.response.transform else ("miss", miss)
         yield claim(key, size=Summarised(miss, changes.magnitude(miss) - 1), **values)
-    is_negligible = m.intercept and m.r_squared < 0.01
-    is_logged = m.response.transform in LOGS and m.intercept and not m.is_weighted
-    if is_logged:
-        yield claim("log_scale")
-    if is_negligible:
-        yield claim("negligible_share", y=words.column("y") if is_logged else words.factor(m.response))
-    elif is_logged:
-        yield claim("share", share=100 * m.r_squared, y=words.column("y"), value=m.r_squared)
-    else:
-        yield verdicts.share(m, words)
+    yield from share(m, words, doc)
     if "compare" in m.config:
         yield verdicts.ranking(m, words)
     yield from predictions(m, words)

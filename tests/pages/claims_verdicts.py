@@ -7,6 +7,7 @@ from tests.pages.claims import claim, levels
 from tests.pages.oracle import Factor
 from tests.pages.phrases import CLAIMS, NOTES
 
+ROW_FAULTS = {"outlier", "influential"}
 REMEDIED = ("curvature", "unequal_variance", "autocorrelation", "outlier", "influential")
 
 
@@ -108,6 +109,8 @@ def cautions(m, words, prose):
     told = {code: each for code, each in faults(m, words, True) if code not in left_unsaid}
     if "outlier" in told:
         told["outlier"] = claim("out_of_line", rows=told["outlier"][1]["rows"])
+    if told.get("influential", [None])[0] == "far_and_pulling":
+        told["influential"] = claim("out_of_line", **told["influential"][1])
     if is_wandering:
         told["autocorrelation"] = claim("long_spells")
     if "collinearity" in told:
@@ -117,12 +120,17 @@ def cautions(m, words, prose):
     states_outliers = "outlier" in told and words.says(prose, CLAIMS[told["outlier"][0]])
     if states_outliers and "influential" in told and {*m.findings["influential"].rows} <= {*m.findings["outlier"].rows}:
         del told["influential"]
+    if "curvature" in told and words.says(prose, CLAIMS["off_the_fit"]):
+        told["curvature"] = claim("off_the_fit", x=words.column("x"))
     for code, (key, values) in told.items():
         if words.says(prose, CLAIMS[key]) or code not in REMEDIED:
             yield key, values
-        else:
+        elif code == "curvature":  # test_bends judges what is said of it
+            assert any(words.says(prose, NOTES[note]) for note in ("little_difference", "breaks", "bends")), prose
+        elif not (code in ROW_FAULTS and told.keys() >= ROW_FAULTS):  # of those two, only the graver is told
             assert words.says(prose, NOTES["little_difference"]), (code, prose)
-            assert code not in ("outlier", "influential") or words.rows(m.findings[code].rows, True) in prose
+            rows = m.findings[code].rows if code in ROW_FAULTS and not m.is_weighted else ()
+            assert not 0 < len(rows) <= 2 or words.rows(rows, True) in prose
     if not told:
         yield from with_no_fault(m)
     if m.points and m.findings.keys() & {"unequal_variance", *(() if is_wandering else ["autocorrelation"])}:
@@ -244,4 +252,4 @@ def prediction(m, words, doc):
 
 WRITERS = [inference, diagnostics, comparison, prediction]
 # Claims that no French case calls for.
-ENGLISH_ONLY = {"lack_too_small"}
+ENGLISH_ONLY = {"lack_too_small", "as_weighted", "negligible_share"}

@@ -18,9 +18,10 @@ no | no | non
 is_clear | yes | oui
 report_title | The relation of {y} to {x} | Variation de {y} selon {x}
 chart_adjusted | {name}, adjusted | {name}, après correction
-chart_fitted | fitted value | valeur ajustée
+chart_fitted | fitted value of | valeur ajustée
 chart_mean | average | moyenne
-chart_typical | typical value | valeur typique
+chart_typical | typical | valeur typique
+report_title_of_time | The trend in {y} | Évolution de {y}
 report_title_of_many | Which factors go with {y}? | Quels facteurs sont liés à {y} ?
 source_row | source row {row} | ligne {row} de la source
 source_rows | source rows {rows} | lignes {rows} de la source
@@ -28,13 +29,13 @@ title_of_many | Regression of {y} on {count} predictors | Régression de {y} sur
 """
 
 CAPTIONS = """
-held_groups | Diamonds mark the {kind} of {y} by {x}…Lines are {level}% intervals.
+held_groups | Diamonds mark the {kind} {y} by {x}…Lines are {level}% intervals.
   | Les losanges marquent la {kind} de {y} selon {x}…intervalles à {level} %.
-held_series | Lines show the {kind} of {y} against {x}, by
+held_series | Lines show the {kind} {y} against {x}, by
   | Les lignes montrent la {kind} de {y} en fonction de {x}, selon
-held_band | The line shows the {kind} of {y} against {x}…The band is the {level}% interval.
+held_band | The line shows the {kind} {y} against {x}…The band is the {level}% interval.
   | montre la {kind} de {y} en fonction de {x}…La bande est l'intervalle à {level} %.
-held_thin | The line shows the {kind} of {y} against {x}…The {level}% interval is too narrow to see.
+held_thin | The line shows the {kind} {y} against {x}…The {level}% interval is too narrow to see.
   | montre la {kind} de {y} en fonction de {x}…intervalle à {level} % est trop étroit
 held_allowing | , allowing for | , compte tenu d
 held_both | adjusted likewise on both axes. | corrigées de même sur les deux axes.
@@ -56,9 +57,9 @@ rise | The trend in {y} is a rise of {~size}{unit} per {step}
   | tendance de {y} est une hausse de {~size}{unit} par {step}
 fall | The trend in {y} is a fall of {~size}{unit} per {step}
   | tendance de {y} est une baisse de {~size}{unit} par {step}
-higher | On average, {y} is {~size}{unit} higher where {x} is {end} than where it is {start}
+higher | {y} is {~size}{unit} higher where {x} is {end} than where it is {start}
   | la valeur de {y} est plus élevée de {~size}{unit} pour {x} = {end} que pour {start}
-lower | On average, {y} is {~size}{unit} lower where {x} is {end} than where it is {start}
+lower | {y} is {~size}{unit} lower where {x} is {end} than where it is {start}
   | la valeur de {y} est plus basse de {~size}{unit} pour {x} = {end} que pour {start}
 guess | The best estimate is a change of …{size}{unit} in {y} for each rise of {step} in {x}
   | La meilleure estimation est un écart de {y} …{size}{unit} pour chaque hausse de {x} de {step}
@@ -71,12 +72,11 @@ in_group | the change in …{size} kg {link} {group} | l'écart de …{size} kg 
 all_rise | Each extra {step} of {x} goes with an increase in {y} of
   | Pour chaque {step} de {x} en plus, la hausse de {y} est
 rise_in_group | an increase in …{size} kg {link} {group} | la hausse de …{size} kg {link} {group}
-groups_differ | These figures differ by more than chance would explain.
-  | Ces valeurs diffèrent plus que le hasard ne l'expliquerait.
-extreme_levels | clear link between {y} and {x}. At the widest gap, the “{end}” group averages {~size}{unit} more than
-  the “{start}” group
-  | lien net entre {y} et {x}. À l'écart le plus grand, le groupe « {end} » dépasse en moyenne le groupe « {start} »
-  de {~size}{unit}
+groups_differ | The link clearly varies with | Le lien varie nettement selon
+extreme_levels | {y} differs clearly by {x}. At the widest gap, it is {~size}{unit} higher for “{end}” than for
+  “{start}”
+  | {y} diffère nettement selon {x}. Le plus grand écart est de {~size}{unit} de plus pour « {end} » que pour
+  « {start} »
 averaged | That is an average: in this model, the link with {x} varies with {names}.
   | C'est une moyenne : dans ce modèle, le lien avec {x} varie selon {names}.
 unrelated | This model finds no clear link between {y} and {x}.
@@ -91,21 +91,25 @@ trough | falls and then rises, and is lowest where {x} is {~value}{unit}.
   | baisse puis remonte, avec un minimum quand la valeur de {x} est de {~value}{unit}.
 bends_up | the fitted curve climbs ever more steeply. | la courbe ajustée monte de plus en plus vite.
 bends_down | the fitted curve falls ever more steeply. | la courbe ajustée descend de plus en plus vite.
+climbs_faster | {y} climbs, ever more steeply. | {y} monte, de plus en plus vite.
+falls_faster | {y} falls, ever more steeply. | {y} descend, de plus en plus vite.
+climbs_unevenly | {y} climbs, but not at a steady rate. | {y} monte, mais pas à un rythme constant.
 rests_on | This rests on {n} rows. | Ce résultat repose sur {n} lignes.
 rests_on_span | This rests on {n} rows, from {start} to {end}. | Ce résultat repose sur {n} lignes ({start} – {end}).
-in_clusters | They fall into {count} groups by {x}, and | Les cas forment {count} groupes selon {x}, et
-counts_by_weight | Each counts in proportion to {x}. | Chaque cas compte en proportion de {x}.
+in_clusters | their grouping by {x} ({count} groups). | leur regroupement selon {x} ({count} groupes).
+counts_by_weight | They are weighted by {x}. | Chaque cas est pondéré par {x}.
 holds_the_rest | Allowing for the other factors, | Compte tenu des autres facteurs,
-log_scale | On a log scale, the model | En échelle logarithmique, le modèle
-negligible_share | less than 1% of the variation in {y}. | moins de 1 % de la variation de {y}.
+log_scale | , on a log scale | , en échelle logarithmique
+as_weighted | , as weighted. | , avec la pondération.
+negligible_share | less than 1% of the variation in {y} | moins de 1 % de la variation de {y}
 holds_at_averages | With {names} held at average values, | En fixant {names} à des valeurs moyennes,
 no_intercept | The fit has no intercept, so it is forced | n'a pas de constante : il est contraint
 clearest | Of all the factors, the link with {x} is the clearest. | c'est avec {x} que le lien est le plus net.
 held_fixed | With the other predictors held fixed: | es autres variables explicatives étant fixées :
 miss | A typical prediction of {y} is off by about {size}{unit}.
   | L'erreur typique d'une prévision de {y} est d'environ {size}{unit}.
-median_miss | Half the predictions of {y} are off by less than about {size}{unit},
-  | La moitié des prévisions de {y} se trompent de moins de {size}{unit} environ
+median_miss | About half the predictions of {y} are within {size}{unit},
+  | Environ la moitié des prévisions de {y} sont justes à {size}{unit} près
 predicted | At {point}, the predicted {y} is {~value}{unit}
   | Pour {point}, la valeur prévue de {y} est de {~value}{unit}
 new_interval | ({level}% interval for a single case: {low}{unit} to {high}{unit}).
@@ -116,5 +120,8 @@ many_lost | the finding may not hold for them. | le résultat peut ne pas valoir
 """
 
 NOTES = """
+breaks | he link is not a straight line. | e lien n'est pas une droite.
+bends | its figure in the table is only an average. | son chiffre dans le tableau n'est qu'une moyenne.
+brief_share | accounts for {~share}% of the variation in {y} | explique {~share} % de la variation de {y}
 holds | Allowing for {names}, | Compte tenu …{names},
 """

@@ -79,7 +79,7 @@ single_cases | The intervals for single cases do not allow for it. | pour un cas
 off_the_fit | At some values of {x}, the average lies off the fit | Pour certaines valeurs de {x}, la moyenne s'écarte
 no_large_fault | The checks find no serious problem. | aucun problème sérieux.
 out_of_line | out of line with the rest: {rows}. | des autres : {rows}.
-imperfect | though one test suggests a slightly imperfect fit. | un ajustement un peu imparfait.
+imperfect | though the model may miss some fine detail. | peut manquer quelques détails.
 long_spells | stays above or below the fit for long spells | restent longtemps au-dessus
 robust_allows | The robust standard errors allow for this | Les erreurs types robustes en tiennent compte
 non_normal | misses do not follow the normal bell curve | ne suivent pas la courbe en cloche

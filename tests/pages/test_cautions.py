@@ -41,7 +41,7 @@ def test_a_link_that_robust_errors_undo_is_not_to_be_relied_on():
     frame["y"] += X * (2.1 * smf.ols("y ~ x", frame).fit().bse.x - smf.ols("y ~ x", frame).fit().params.x)
     model = smf.ols("y ~ x", frame)
     assert model.fit().pvalues.x < 0.05 < model.fit(cov_type="HC3", use_t=True).pvalues.x
-    assert "Allowing for that, the link with x is no longer clear, so do not rely on it yet." in prose(frame)
+    assert "uneven spread in the model's misses, the link with x is no longer clear, so do not rely" in opening(frame)
 
 
 def test_streaks_in_time_give_the_newey_west_interval_and_a_wandering_series_gets_none():
@@ -56,10 +56,12 @@ def test_streaks_in_time_give_the_newey_west_interval_and_a_wandering_series_get
 def test_a_bend_in_a_control_gives_the_figure_with_its_square_if_that_differs():
     frame = BASE.assign(x=X + (Z - 5) ** 2 / 5, y=2 * X + (Z - 5) ** 2 + E)
     sizes = [smf.ols(f"y ~ x + z{square}", frame).fit().params.x for square in (" + I(z**2)", "")]
-    reads(prose(frame, **BOTH), "the link with x is still clear, but its figure is about # instead of about #.", *sizes)
+    reads(prose(frame, **BOTH), "the link with x is still clear, but its size is about # instead of about #.", *sizes)
     apart = BASE.assign(y=9 * X + (Z - 5) ** 2 + E)
     assert "The checks found a bend in the link with z. That makes little" in prose(apart, **BOTH)
-    assert "a bend that makes the figure for z only an average." in prose(apart, predictors=["x", "z"])
+    assert "The link with z bends, so its figure in the table is only an average." in prose(
+        apart, predictors=["x", "z"]
+    )
 
 
 def test_faults_that_change_little_share_a_sentence():
@@ -86,33 +88,17 @@ def test_a_link_near_its_level_is_only_just_clear():
 def test_a_bend_that_made_the_link_is_said_to_undo_it():
     frame = BASE.assign(x=(Z - 5) ** 2 / 9 + X / 3, y=(Z - 5) ** 2 + E)
     assert smf.ols("y ~ x + z + I(z**2)", frame).fit().pvalues.x > 0.05
-    assert "no longer clear, so do not rely on it yet. Try adding the square of z" in prose(frame, **BOTH)
-
-
-def test_a_bend_in_the_leading_predictor_gives_the_slope_on_each_side_of_the_median():
-    frame = BASE.assign(x=np.argsort(X) % 8 + 1.0)
-    frame["y"] = 20 * frame.x - frame.x**2 + E
-    _, slope, bend = smf.ols("y ~ x + I(x**2)", frame).fit().params
-    pattern = "for each rise of 1, the change is about +# between 1 and 4, and +# between 4 and 8."
-    reads(prose(frame), pattern, slope + 5 * bend, slope + 12 * bend)
-
-
-@pytest.mark.parametrize(
-    ("sign", "turn", "expected"),
-    [(-1, 7, "it rises until x is about 7, and then falls."), (1, 7, "it falls until x is about 7, and then rises.")],
-)
-def test_a_line_that_hides_a_turn_is_said_not_to_hold_everywhere(sign, turn, expected):
-    frame = BASE.assign(x=np.argsort(X) % 10 + 1.0)
-    text = prose(frame.assign(y=sign * (frame.x - turn) ** 2 + E))
-    assert f"{expected} So the figure above does not hold" in text and "not hold over the whole range, as told" in text
+    assert "But allowing for a bend in the link with z, the link with x is no longer clear" in opening(frame, **BOTH)
+    assert "Try adding the square of z" in prose(frame, **BOTH)
 
 
 def test_a_row_that_makes_the_figure_is_to_be_checked():
     frame = BASE.assign(y=2 * X + E)
     frame.loc[7, ["x", "y"]] = 40, 20
     sizes = [smf.ols("y ~ x", rows).fit().params.x for rows in (frame.drop(7), frame)]
-    pattern = "Without it, the link with x is still clear, but its figure is about # instead of about #. Check it"
-    reads(prose(frame), pattern, *sizes)
+    pattern = "Without it, the link with x is still clear, but its size is about # instead of about #."
+    reads(opening(frame), pattern, *sizes)
+    assert "source row 8. Check it" in prose(frame)
 
 
 @pytest.mark.parametrize(
@@ -120,7 +106,7 @@ def test_a_row_that_makes_the_figure_is_to_be_checked():
     [
         (0, 40, "the link with x is no longer clear"),
         (0.3, -2.2, "each extra unit of x goes with an increase"),
-        (1, -300, "the main finding changes"),
+        (1, -300, "the link runs the other way"),
     ],
 )
 def test_a_row_that_makes_or_hides_or_reverses_the_link(slope, far, expected):
@@ -151,9 +137,8 @@ def test_overlap_among_the_controls_is_no_caution():
 def test_an_amount_that_is_often_zero_is_not_called_a_count():
     frame = BASE.assign(y=(150 * X + 300 * E - 400).clip(0).round())
     text = prose(frame)
-    assert (
-        f"For {(frame.y == 0).sum()} of the 120 rows, the value of y is zero." in text
-        and "count" not in text.replace("account", "")
+    assert f"For {(frame.y == 0).sum()} of the 120 rows, the outcome is zero." in text and "count" not in text.replace(
+        "account", ""
     )
 
 
@@ -161,15 +146,6 @@ def test_rows_that_share_a_cluster_show_no_lack_of_fit():
     frame = BASE.assign(site=np.arange(120) // 3, x=X[np.arange(120) // 3], y=E / 4 + 2 * E[np.arange(120) // 3])
     assert "lies off the fit" in prose(frame)
     assert "lies off the fit" not in prose(frame, standard_errors={"cluster": "site"})
-
-
-@pytest.mark.parametrize(("gap", "word"), [(3, "more"), (-3, "less")])
-def test_a_clear_gap_has_the_groups_as_its_subject(gap, word):
-    frame = BASE.assign(y=gap * (BASE.g == "elm") + E)
-    size = abs(smf.ols("y ~ g", frame).fit().params.iloc[1])
-    reads(
-        opening(frame, predictors="g"), f"y and g: the “elm” group averages about # {word} than the “ash” group", size
-    )
 
 
 @pytest.mark.parametrize(
@@ -201,7 +177,7 @@ def test_a_no_among_numbers_is_not_zero():
 def test_the_config_names_a_column_s_codes():
     frame = BASE.assign(b=BASE.t % 2, y=3 * (BASE.t % 2) + E)
     text = opening(frame, predictors="b", labels={"b": {"levels": {0: "plain", 1: "fertilised"}}})
-    assert "the “fertilised” group averages" in text and "than the “plain” group" in text
+    assert "higher for the “fertilised” group than for the “plain” group" in text
     assert "the “grown” share" in opening(frame, response="b", labels={"b": {"levels": {0: "dead", 1: "grown"}}})
 
 
@@ -212,30 +188,16 @@ def test_years_in_tens_are_a_trend_with_its_span():
     assert "120 rows, from 1900 to 2019." in text
 
 
-def test_a_bend_in_a_logarithm_is_told_from_its_own_powers():
-    frame = BASE.assign(x=2.0 ** (np.argsort(X) % 8))
-    frame["y"] = 9 * np.log(frame.x) + np.log(frame.x) ** 2 + E
-    fit = smf.ols("y ~ np.log(x) + I(np.log(x)**2)", frame).fit()
-    ends = np.array([1, 8, 128])
-    steps = np.diff(fit.predict(pd.DataFrame({"x": ends}))) / np.diff(np.log(ends)) * np.log(1.1)
-    reads(prose(frame, predictors={"log": "x"}), "+# between 1 and 8, and +# between 8 and 128.", *steps)
-
-
-def test_a_bend_that_two_more_powers_do_not_remove_gets_no_figures():
-    assert "So the figures describe only the overall trend" in prose(
-        BASE.assign(y=9 * X + 9 * np.abs(X - 3) ** 0.3 + E / 99)
-    )
-
-
 @pytest.mark.parametrize(
     ("unit", "expected"),
     [
         ("thousand miles", "1,500 miles"),
-        ("$ per case", "$1.5 per case"),
+        ("$ per case", "$1.50 per case"),
         ("$1000", "$1,500"),
         ("kg", "1.5 kg"),
         ("$ billion", "$1.5 billion"),
         ("10 miles", "15 miles"),
+        ("hundred µg/L", "150 µg/L"),
     ],
 )
 def test_a_unit_is_written_as_people_write_it(unit, expected):
@@ -245,9 +207,10 @@ def test_a_unit_is_written_as_people_write_it(unit, expected):
 def test_a_finding_that_rests_on_a_few_rows_is_doubted_at_once_and_its_typical_miss_is_the_median():
     frame = BASE.assign(y=2 * (BASE.g == "ash") + E + 150 * (BASE.t == 5) + 40 * (BASE.t == 7))
     text, clean = prose(frame, predictors="g"), smf.ols("y ~ g", frame.drop([5, 7])).fit()
-    assert "no clear link between y and g. The checks put this in doubt" in text and "leans heavily" not in text
-    reads(text, "the “elm” group averages about # less than the “ash” group", -clean.params.iloc[1])
-    reads(text, "off by less than about #, but some", smf.ols("y ~ g", frame).fit().resid.abs().median())
+    first = opening(frame, predictors="g")
+    assert "no clear link between y and g." in first and "fit leans heavily" not in text
+    reads(first, "Without them, there is a clear link with g: the average y is about # lower", -clean.params.iloc[1])
+    reads(text, "are within #, but some", smf.ols("y ~ g", frame).fit().resid.abs().median())
 
 
 def test_a_missed_interaction_is_named():
@@ -259,7 +222,7 @@ def test_a_caption_owns_up_to_an_impossible_dot():
     frame = BASE.assign(y=(X + Z**3 / 9 * (E > 0) + 0.1).round(2))
     fit = smf.ols("y ~ x + z", frame).fit()
     assert (frame.y - fit.params.z * (Z - Z.mean())).min() < 0
-    assert "impossible value" in prose(frame, **BOTH) and "impossible" not in prose(
+    assert "that no case has" in prose(frame, **BOTH) and "that no case has" not in prose(
         frame.assign(y=frame.y + 99), **BOTH
     )
 
@@ -267,23 +230,66 @@ def test_a_caption_owns_up_to_an_impossible_dot():
 def test_a_gross_error_that_spares_the_slope_is_still_to_be_checked():
     frame = BASE.assign(x=X.round(), y=9 * X.round() + E.clip(-2.5, 2.5) + 60 * (BASE.t == np.argmax(X.round() == 5)))
     limits = smf.ols("y ~ x", frame[frame.y - 9 * frame.x < 30]).fit().conf_int().T.x
-    reads(prose(frame), "stands, and is more precise (95% interval: # to #). Check it for a mistake", *limits)
+    reads(prose(frame), "stands, at about # (95% interval: # to #). Check it for a mistake", sum(limits) / 2, *limits)
 
 
 def test_the_widest_gap_does_not_rest_on_a_group_of_one():
     frame = BASE.assign(g=["lone", *["ash", "elm", "oak"] * 39, "ash", "elm"])
     frame["y"] = frame.g.map({"lone": -9, "ash": 0, "elm": 2, "oak": 4}) + E
     text = opening(frame, predictors="g")
-    assert "more than the “ash” group" in text and "leaves aside any group with only one case" in text
+    assert "higher for “oak” than for “ash”" in text and "leaves aside any group with very few cases" in text
 
 
 def test_a_line_that_leaves_the_range_of_a_share_says_so():
-    assert "outside the range of 0% to 100%" in prose(BASE.assign(y=1 * (X + E > 6)))
-    assert "outside the range" not in prose(BASE.assign(y=1 * (X + 9 * E > 6)))
+    frame = BASE.assign(y=1 * (X + E > 6))
+    count = (~smf.ols("y ~ x", frame).fit().fittedvalues.between(0, 1)).sum()
+    assert f"For {count} of the 120 rows it gives a share outside 0% to 100%" in prose(frame)
+    assert "gives a share" not in prose(BASE.assign(y=1 * (X + 9 * E > 6)))
 
 
 def test_a_curve_in_years_is_told_from_one_year_to_another():
     frame = BASE.assign(year=1900 + BASE.t, y=(BASE.t + 9) ** 2 / 50 + E)
     fit = smf.ols("y ~ t + I(t**2)", frame).fit()
-    rise = np.diff(fit.predict(pd.DataFrame({"t": [59, 107]})))[0]
-    reads(opening(frame, predictors={"poly": "year"}), "is a rise of about # from 1959 to 2007", rise)
+    rise = np.diff(fit.predict(pd.DataFrame({"t": [0, 119]})))[0]
+    reads(opening(frame, predictors={"poly": "year"}), "is a rise of about # from 1900 to 2019", rise)
+
+
+def test_a_verdict_that_robust_errors_only_just_turn_is_called_borderline():
+    noise = np.sign(E) * (1 + E**2 / 9) * np.interp(X, [1, 6.5, 10], [0.1, 1, 0.6])
+    noise -= np.polyval(np.polyfit(X, noise, 1), X)
+    error = smf.ols("y ~ x", BASE.assign(y=noise)).fit(cov_type="HC3").bse.x
+    frame = BASE.assign(y=2.05 * error * X + noise)
+    model = smf.ols("y ~ x", frame)
+    assert 0.03 < model.fit(cov_type="HC3", use_t=True).pvalues.x < 0.05 < model.fit().pvalues.x
+    assert "the link with x becomes just clear, so the evidence is borderline." in opening(frame)
+
+
+def test_a_clear_entry_in_an_unclear_model_is_called_a_sign():
+    others = {f"n{at}": np.random.default_rng(at).normal(size=120).round(2) for at in range(20, 26)}
+    frame, formula = BASE.assign(**others, y=E), f"y ~ x + {' + '.join(others)}"
+    fit = smf.ols(formula, frame).fit()
+    frame["y"] = fit.resid + 2.2 * fit.bse.x * X
+    fit = smf.ols(formula, frame).fit()
+    assert fit.pvalues.x < 0.05 < fit.f_pvalue
+    assert "a sign of a link with x, but among several factors" in opening(frame, predictors=["x", *others])
+
+
+def test_a_forecast_says_that_the_series_has_lately_run_high():
+    quarters = np.arange(48)
+    frame = pd.DataFrame({"day": pd.date_range("2001-01-01", periods=48, freq="QS"), "q": quarters % 4})
+    frame["y"] = 100 + quarters + 5 * frame.q + quarters**2 / 50 + E[:48] / 9
+    misses = smf.ols("y ~ quarters + C(q)", frame).fit().resid
+    config = {"predictors": ["day", {"season": "day", "cycle": "quarter"}], "time": "day", "forecast": 1}
+    reads(prose(frame, **config), "The last 3 periods ran about # above the fit", misses[-3:].mean())
+
+
+def test_another_figure_of_the_table_that_leaves_its_interval_is_given():
+    frame = BASE.assign(y=30 * X + 2 * Z + E)
+    frame.loc[7, ["z", "y"]] = 40, frame.y[7] + 20
+    sizes = [smf.ols("y ~ x + z", rows).fit().params.z for rows in (frame.drop(7), frame)]
+    reads(prose(frame, predictors=["x", "z"]), "The figure for z is then about +# instead of +#.", *sizes)
+
+
+def test_a_file_in_blocks_of_yes_and_no_is_not_called_dependent():
+    frame = BASE.assign(y=1 * (X + 9 * E > 6), half=BASE.t // 60).sort_values(["half", "y"], ignore_index=True)
+    assert "Neighbouring" not in prose(frame) and "independent" not in opening(frame)

@@ -8,7 +8,7 @@ import pytest
 from tests.pages import changes
 from tests.pages.figures import NEAR, Chart
 from tests.pages.oracle import Factor, floats
-from tests.pages.phrases import CAPTIONS, TERMS
+from tests.pages.phrases import CAPTIONS, NOTES, TERMS
 from tests.pages.reading import Figure, tidy
 
 
@@ -294,6 +294,10 @@ ON_THE_MODELS_SCALE = {"through_origin", "through_means", "means", "residual_bar
 LEGENDS = {"residual_checks": ["against_fitted", "quantiles"], "influence_checks": ["scale_location", "leverage"]}
 
 
+def draws_a_break(doc):
+    return "summary" in doc.sections and doc.words.says(doc.page.sections["summary"].prose, NOTES["breaks"])
+
+
 def expected_figures(doc):
     m = doc.model
     is_straight = m.has_one_x and not (m.response.transform or m.slopes[0][0].transform)
@@ -303,8 +307,8 @@ def expected_figures(doc):
     several = (["observed"] * has_curve(m) + ["added_variables"]) * (len(m.columns) > 1)
     figures = {
         "summary": [whole]
-        if opens_with_whole_model(m)
-        else None,  # test_summary reads a chart with predictors held fixed
+        if opens_with_whole_model(m) and not draws_a_break(doc)
+        else None,  # test_summary reads a chart with predictors held fixed, and test_bends one with a break
         "data": ["scatters" if len(m.numeric) > 1 else "scatter"],
         "relation": ["strengths"] * (doc.is_teaching and m.is_line and not m.is_exact),
         "means": ["means"],

@@ -41,7 +41,7 @@ def test_a_turn_among_the_last_few_rows_is_not_the_finding():
     frame = pd.DataFrame({"x": x, "y": (x - 11.1) ** 2 + NOISE[0]})
     fit, config = smf.ols("y ~ x + I(x**2)", frame).fit(), {"predictors": {"poly": "x", "degree": 2}}
     text = opening(frame, **config)
-    assert text.startswith("On average, y is about") and "then rises" not in text
+    assert text.startswith("As x rises, the average y falls, but ever more slowly.") and "then rises" not in text
     reads(text, "turns where x is about #, but little data lies above", -fit.params.iloc[1] / fit.params.iloc[2] / 2)
     assert opening(frame.assign(y=(x - 6) ** 2 + NOISE[0]), **config).startswith("The fitted y falls and then rises")
 
@@ -139,7 +139,7 @@ def test_source_order_alone_only_suggests_dependence():
 def test_page_one_says_that_it_allows_for_clusters():
     prose = page_one(LINE.assign(school=np.arange(120) % 40), standard_errors={"cluster": "school"}).prose
     assert (
-        "40 groups by school, and the intervals allow for that" in prose
+        "intervals allow for their grouping by school (40 groups)" in prose
         and "whether each school is independent" in prose
     )
 
@@ -159,7 +159,7 @@ def test_a_level_of_one_row_hides_no_other_influential_row():
     frame.loc[50, ["x", "y"]] = 25, 0
     assert smf.ols("y ~ x + g", frame[1:]).fit().get_influence().cooks_distance[0][49] > 1
     prose = page_one(frame, predictors=["x", "g"]).prose
-    assert "leans heavily on a few rows: source rows 51 and 1." in prose
+    assert "source row 51. Check it" in prose and "But this leans heavily on one case" in prose
 
 
 def test_a_few_months_are_ticked_by_month():

@@ -49,9 +49,9 @@ def test_a_focus_leads_though_it_is_not_clear_and_the_controls_get_one_line():
     assert text.startswith("Allowing for the other factors, the data shows no clear link between y and h")
     reads(
         text,
-        f"and h. The best estimate puts the “night” group about # {'above' if size > 0 else 'below'} the “day” group "
-        "(95% interval: from # lower to # higher). The other factors are x, v, and q; the link is clear for all but q. "
-        "This rests on 60 shifts.",
+        f"and h. The best estimate is about # {'higher' if size > 0 else 'lower'} for the “night” group than for the "
+        "“day” group (95% interval: from # lower to # higher). The other factors are x, v, and q. All but q have a "
+        "clear link with y. This rests on 60 shifts.",
         *(abs(size), -low, high),
     )
     assert not section.all(Table)
@@ -81,7 +81,9 @@ def test_a_focus_must_be_a_predictor_and_a_step_above_zero(keys, message):
 def test_a_column_of_noughts_and_ones_is_two_groups():
     fit = smf.ols("y ~ b", FRAME.assign(y=FRAME.y + 30 * FRAME.b)).fit()
     text = opening(FRAME.assign(y=FRAME.y + 30 * FRAME.b), predictors="b")
-    reads(text, "y and b: the group coded 1 averages about # more than the group coded 0", fit.params.b)
+    reads(
+        text, "with b: the average y is about # higher for the group coded 1 than for the group coded 0", fit.params.b
+    )
 
 
 def test_a_yes_or_no_response_is_a_share_with_no_typical_miss():
@@ -96,8 +98,8 @@ def test_two_categories_that_interact_are_told_by_group():
     test = smf.ols("y ~ g * h", frame).fit().compare_f_test(smf.ols("y ~ g + h", frame).fit())
     reads(
         opening(frame, predictors=["g", "h", {"interaction": ["g", "h"]}]),
-        "On average, y is higher where h is night than where it is day: by about # for north, # for south, "
-        "and # for west. These figures may differ only by chance.",
+        "On average, y is higher for the “night” group than for the “day” group: by about # for north, # for south, "
+        "and # for west. It is not clear that the link really varies with g.",
         *gaps,
     )
     assert test[1] > 0.05
@@ -215,5 +217,5 @@ def test_a_category_of_many_levels_is_one_entry_with_its_largest_gap():
     section = page_one(frame, predictors=["x", "site"])
     name, step, change = (cells[1] for _, cells in section.all(Table)[0].columns[:3])
     largest = sizes.abs().idxmax()
-    assert (name, step) == ("site", f"{largest[7:-1]} against site 0 (largest gap)")
+    assert (name, step) == ("site", f"{largest[7:-1]} against site 0 (largest gap from it)")
     reads(change.replace("+", ""), "#", sizes[largest])

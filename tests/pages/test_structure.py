@@ -20,7 +20,9 @@ from tests.pages.test_tables import check_table
 def test_sections_tables_and_figures_are_in_order_and_numbered(doc):
     page, words, m = doc.page, doc.words, doc.model
     title = "report_title" if doc.template == "report" else "title"
-    if len(m.columns) > 4:
+    if doc.template == "report" and list(m.columns) == ["day"]:
+        assert words.says(page.title, TERMS["report_title_of_time"], y=words.column("y"))
+    elif len(m.columns) > 4:
         assert words.says(page.title, TERMS[f"{title}_of_many"], y=words.column("y"), count=len(m.columns))
     else:
         assert words.says(page.title, TERMS[title], y=words.column("y"), x=words.listing(map(words.column, m.columns)))
@@ -138,7 +140,8 @@ def test_a_users_words_stay_words_in_sentences_formulas_tables_and_charts():
 def test_per_cent_and_money_read_as_people_write_them(unit, change, value):
     doc = Document(Choice("short answers"), labels={"y": {"unit": unit}}, sections=["summary"])
     prose = doc.page.sections["summary"].prose
-    assert f"+{change.format(1.3)} in y" in prose and f"is {value.format(10.2)} (" in prose
+    cents = "0" * (unit == "$")  # money has two decimals or none
+    assert f"+{change.format('1.3' + cents)} in y" in prose and f"is {value.format('10.2' + cents)} (" in prose
 
 
 def test_a_users_template_gets_the_right_parts(tmp_path):

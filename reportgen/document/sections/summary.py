@@ -13,23 +13,24 @@ from reportgen.document.drafts import Draft, Drafts, FittedEquation, listed, wor
 from reportgen.document.effects_table import effects_table
 from reportgen.document.finding_chart import finding_chart
 from reportgen.document.leads import Lead, asked_for
-from reportgen.i18n.text import Styled, Text, continuing, joined
+from reportgen.fitting.breaks import Break
+from reportgen.i18n.text import Styled, Text, joined
 from reportgen.i18n.units import is_scaled
 from reportgen.prose.accounting import rows_lost
 from reportgen.prose.accuracy import typical_miss
 from reportgen.prose.basis import basis
-from reportgen.prose.cautions import Cautions
+from reportgen.prose.cautions import cautions
 from reportgen.prose.changes import Changes
 from reportgen.prose.comparison import ranking
 from reportgen.prose.effects import Effects, Step
 from reportgen.prose.headline import finding, the_others
 from reportgen.prose.predictions import prediction_in_words
-from reportgen.prose.suitability import all_clear, share_in_brief
+from reportgen.prose.suitability import all_clear, share_explained, share_in_brief
 from reportgen.prose.verdicts import judgement
 
 MOST_TERMS_WRITTEN = 3
 # The page's room, in lines of text; what a chart takes of it, alone and beside words; and the letters in a line.
-PAGE_LINES, CHART_LINES, LINE_LETTERS = 49, {"full": 17, "wide": 17, "beside": 10, "half": 15}, 92
+PAGE_LINES, CHART_LINES, LINE_LETTERS = 49, {"large": 21, "full": 17, "wide": 17, "beside": 10, "half": 15}, 92
 
 
 class Plan(NamedTuple):
@@ -39,39 +40,49 @@ class Plan(NamedTuple):
     predictions: int
 
 
-# The first that fits the page is used.
-PLANS = (Plan("full", 9, 4, 3), Plan("beside", 9, 4, 3), Plan("beside", 7, 3, 1), Plan("beside", 4, 2, 1))
+# The first that fits the page is used. Only a report's own finding gets the large chart.
+PLANS = (
+    Plan("large", 9, 4, 3),
+    Plan("full", 9, 4, 3),
+    Plan("beside", 9, 4, 3),
+    Plan("beside", 7, 3, 1),
+    Plan("beside", 4, 2, 1),
+)
 
 
 def write(context: Context) -> Drafts:
     changes = Changes(context, Effects(context.result, context.estimates))
     asked = asked_for(context, changes)
-    lead = asked or _finding(context, changes)
-    cautions = Cautions(changes, is_about_a_link=not asked)
-    of_the_model = cautions.told()
-    first = Paragraph(joined(Styled("strong", joined(lead.finding, cautions.doubt())), *lead.support))
+    found = cautions(changes, is_about_a_link=not asked)
+    lead = asked or _finding(context, changes, found.line)
+    first = joined(Styled("strong", lead.finding), *lead.detail)
+    opening = [joined(first, *lead.support)]
+    if found.doubt:
+        opening = [joined(first, Styled("strong", found.doubt)), joined(*lead.support)]
     intro = [Paragraph(each) for each in (context.outline.preface, context.analysis.intro) if each]
-    for plan in PLANS:
+    for plan in PLANS[1:] if asked or context.outline.is_teaching else PLANS:
         table, figures = lead.table(plan.entries), lead.figures(plan.chart)
-        above: list[Draft] = [first, table] if table else [first]
+        above: list[Draft] = [*map(Paragraph, opening), *([table] if table else [])]
         below = [
             *_accuracy(context, changes, lead, plan.chart),
             *(() if context.analysis.forecast else _predictions(context, plan.predictions)),
-            *_cautions(context, asked, of_the_model, plan.cautions),
+            *_cautions(context, asked, found.told, plan.cautions),
             *_rows(context),
         ]
         if _lines([*intro, *above, *below]) + sum(map(_chart_lines, figures)) <= PAGE_LINES:
             break
-    yield from (*above, *(each.redrawn(partial(with_cautioned_rows, names=context.names)) for each in figures), *below)
+    ringed = partial(with_cautioned_rows, names=context.names, positions=found.rows)
+    yield from (*above, *(each.redrawn(ringed) for each in figures), *below)
 
 
-def _finding(context: Context, changes: Changes) -> Lead:
+def _finding(context: Context, changes: Changes, line: Break | None) -> Lead:
     first, *rest = finding(changes)
     return Lead(
         first,
-        [*rest, *the_others(changes), *basis(context)],
+        [*the_others(changes), *basis(context)],
         partial(effects_table, changes),
-        finding_chart(context, changes),
+        finding_chart(context, changes, line),
+        detail=rest,
     )
 
 
@@ -83,11 +94,11 @@ def _accuracy(context: Context, changes: Changes, lead: Lead, chart: Size) -> Dr
     is_plain = not any(each.transform or is_scaled(context.names.unit(each)) for each in factors)
     is_plain &= not changes.period(Step(factors[1], Fraction(1)))  # its constant would be that of year 0
     is_short &= context.outline.is_teaching or (is_plain and design.has_one_x)
-    share = share_in_brief(context)
-    if set(changes.effects.focus or design.columns) != set(design.columns):  # the share is not the focus's own
-        share = joined(words.say("With all its factors,"), continuing(share))
+    share = share_in_brief(context, is_of_the_whole={*(changes.effects.focus or design.columns)} != {*design.columns})
+    if context.outline.is_teaching and not design.response.transform:
+        share = share_explained(context)
     text = joined(lead.accuracy or typical_miss(changes), share, ranking(context))
-    if is_short and chart == "full":  # a chart at the side would part the equation from its sentence
+    if is_short and chart != "beside":  # a chart at the side would part the equation from its sentence
         yield Paragraph(joined(text, words.say("The fitted equation is:")), "lead_in", words.plain("How well it fits."))
         yield worked(FittedEquation(in_names=True))
     else:
@@ -118,7 +129,7 @@ def _cautions(context: Context, asked: Lead | None, of_the_model: list[Text], mo
     slopes = [each.p_value for each in inference.coefficients[context.design.intercept :] if each.p_value is not None]
     has_link = not inference.overall or inference.is_clear(min([inference.overall.p_value, *slopes]))
     is_about_a_link = has_link and not asked and not context.fit.is_exact
-    cause = words.say("A fit alone shows a link, and not its cause.") if is_about_a_link else None
+    cause = words.say("A link shows a cause only in a controlled experiment.") if is_about_a_link else None
     if len(found) > most + 1 and context.outline.has("diagnostics"):
         more = words.say_count(
             "The checks in this report raise {count} more point.",
@@ -126,9 +137,9 @@ def _cautions(context: Context, asked: Lead | None, of_the_model: list[Text], mo
             len(found) - most,
         )
         found = [*found[:most], more]
-    if len(found) > 1:
-        yield Paragraph(joined(cause), "lead_in", label)
-        yield listed(found)
+    if len(found) + bool(cause) > 1:
+        yield Paragraph(joined(), "lead_in", label)
+        yield listed([*found, cause] if cause else found)
     else:
         yield Paragraph(
             joined(*found, None if of_the_model or not context.rows else all_clear(context), cause), label=label
@@ -141,7 +152,9 @@ def _rows(context: Context) -> Drafts:
 
 
 def _chart_lines(chart: Figure) -> float:
-    return 6.3 + 1.1 * chart.lines if chart.lines and chart.size == "full" else CHART_LINES[chart.size]
+    if chart.lines and chart.size != "beside":
+        return 6.3 + (1.6 if chart.size == "large" else 1.1) * chart.lines
+    return CHART_LINES[chart.size]
 
 
 def _lines(drafts: Iterable[Draft]) -> float:

@@ -7,6 +7,7 @@ from reportgen.writers.layout.page import Page
 
 # Each size's share of the text's width, and its height in chart-font ems.
 _SIZES: dict[Size, tuple[float, float]] = {
+    "large": (0.9, 24.5),
     "full": (0.74, 19),
     "wide": (0.95, 19),
     "beside": (0.48, 19),
@@ -33,7 +34,7 @@ def lay_out_figure(figure: Figure, page: Page) -> LaidFigure:
         return LaidFigure(int(min(page.width / across - 5, WIDEST_ON_A_SLIDE)), int(page.chart_height), across, False)
     share, ems = _SIZES[figure.size]
     if figure.lines is not None:
-        ems = min(4.5 + 1.5 * figure.lines, 60)
+        ems = min(4.5 + (2.2 if figure.size == "large" else 1.5) * figure.lines, 60)
     return LaidFigure(
         round(page.width * share),
         round(ems * page.chart_font_size),

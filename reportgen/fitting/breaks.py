@@ -1,0 +1,94 @@
+"""Where one predictor's straight line breaks: into two slopes, or by a step. Either is easier to tell than a curve."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from reportgen.data.table import Floats, Numbers
+from reportgen.fitting.contrasts import Setting, factor_at
+from reportgen.fitting.design import Factor, Regressor
+from reportgen.fitting.remedies import refitted
+from reportgen.fitting.result import Result
+
+ADDED = "\0break"  # no column of a table can have this name
+PLACES = 161
+MANY_ROWS = 400  # from which a twentieth of them is enough for a side, in place of a tenth
+MOST_SEARCHED = 20_000
+FEWEST_ON_A_SIDE = 4
+FEWEST_FOR_A_STEP = 12  # values; with fewer, any two neighbours make a step
+# A wandering series is full of lesser steps. So one must gain this many times what two slopes do, and this many
+# residual variances more.
+STEP_RATIO, STEP_LEAD = 1.5, 6
+LEAST_CAPTURED = 0.6  # of what a freely bending line would gain
+
+
+class Place(NamedTuple):
+    position: int  # of a row at which the break lies
+    is_step: bool
+
+
+@dataclass(frozen=True)
+class Break:
+    factor: Factor
+    at: Fraction  # in the column's own units; a step's first value on its far side
+    is_step: bool
+    result: Result  # the fit with it, whose last coefficient is the step, or the change in slope
+
+    def setting(self, value: Fraction) -> Setting:
+        added = Fraction(value >= self.at) if self.is_step else factor_at(self.factor, max(value, self.at))
+        return {self.factor.column: value, ADDED: added}
+
+
+def best_place(result: Result, factor: Factor) -> Place | None:
+    """None unless one break accounts for most of the bend."""
+    rows = result.rows
+    assert rows is not None
+    sample = np.arange(0, result.fit.n, result.fit.n // MOST_SEARCHED + 1)
+    x, (axes, residuals) = rows.data.base_values(factor)[sample], rows.projection.weighted(sample)
+    weights = rows.projection.root_weights(sample)
+    basis, _ = np.linalg.qr(axes.T)
+    residuals = residuals - basis @ (basis.T @ residuals)
+
+    def unexplained(columns: Floats) -> Floats:
+        columns = columns if weights is None else columns * weights
+        return np.asarray(columns - (columns @ basis) @ basis.T)
+
+    def gains(columns: Floats) -> Floats:
+        left = unexplained(columns)
+        sizes = np.square(left).sum(axis=1)
+        return np.asarray(np.square(left @ residuals) / np.where(sizes > 1e-12 * sizes.max(), sizes, np.inf))
+
+    edge = 0.05 if len(x) >= MANY_ROWS else 0.1
+    places = np.unique(np.quantile(x, np.linspace(edge, 1 - edge, PLACES), method="inverted_cdf"))[:, None]
+    places = places[np.minimum((x <= places).sum(axis=1), (x >= places).sum(axis=1)) >= FEWEST_ON_A_SIDE]
+    places = places[(x.min() < places[:, 0]) & (places[:, 0] < x.max())]
+    if not len(places):
+        return None
+    hinges = np.maximum(x - places, 0)
+    kinks, steps = gains(hinges), gains(1.0 * (x >= places))
+    variance = (residuals @ residuals - max(kinks.max(), steps.max())) / max(len(x) - len(axes) - 2, 1)
+    bar = max(STEP_RATIO * kinks.max(), kinks.max() + STEP_LEAD * variance)
+    is_step = len(np.unique(x)) >= FEWEST_FOR_A_STEP and steps.max() > bar
+    gained = steps if is_step else kinks
+    free = unexplained(hinges[np.unique(np.linspace(0, len(places) - 1, 5).astype(int))]).T
+    fitted = free @ np.linalg.lstsq(free, residuals)[0]
+    if gained.max() < LEAST_CAPTURED * (fitted @ fitted - free.shape[1] * variance):
+        return None
+    return Place(int(sample[np.argmax(x == places[gained.argmax(), 0])]), bool(is_step))
+
+
+def broken(result: Result, factor: Factor, at: Fraction, *, is_step: bool, is_level: bool = False) -> Break | None:
+    """`is_level` takes the slope out, on both sides of a step."""
+    assert result.rows is not None
+    data, design = result.rows.data, result.design
+    values: Floats
+    if is_step:
+        values = (data.base_values(Factor(factor.column)) >= float(at)).astype(np.float64)
+    else:
+        values = np.maximum(data.base_values(factor), float(factor_at(factor, at)))
+    kept = (each for each in design.regressors if not (is_level and factor in each.factors))
+    design = replace(design, regressors=(*kept, Regressor((Factor(ADDED),), design.regressors[-1].term + 1)))
+    found = refitted(result, design, replace(data.table, columns=data.table.columns | {ADDED: Numbers(values)}))
+    return Break(factor, at, is_step, found) if found else None

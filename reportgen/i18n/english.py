@@ -1,0 +1,50 @@
+"""What can be told of a user's own English words from their spelling. In doubt, each leaves them as they are."""
+
+import re
+
+from reportgen.i18n.grammar import Name
+
+# In an English message: a placeholder that stands where a noun can take "the".
+ENGLISH_SLOT = re.compile(
+    r"(?P<before>(?:\b(?:in|of|with|and|between|for|by|to|on|against|where|as|As|are|but)|,) )"
+    r"\{(?P<name>[a-z_]+)\}(?!\s=)"
+)
+_NEEDS_THE = re.compile(r"[a-z]+(?<!s) of \S|(?:share|proportion|percentage) (?:on|with|in|[a-z]+ed|[a-z]+ing) \S")
+_AFTER_THE_NOUN = re.compile(r"[,(]| (?:of|in|at|on|per|for|by|with|to|from|since|until|under|[a-z]{3,}ed)\b")
+_PLURAL = re.compile(
+    r"(?i)(?:[a-z]{2,}(?<![sui])(?<!ic)(?<!bia)(?<!\bga)(?<!serie)(?<!specie)s|people|(?:wo)?men|children)$"
+)
+_COUNTED = re.compile(r"(?i)\W?\d|(?:no|two|three|four|five|six|under|over|more|fewer)\b")  # "two children" is no group
+_DEGREES = {"low", "medium", "moderate", "high", "small", "large", "mild", "severe", "short", "long"}
+_SEXES = {"female": "females", "male": "males"}
+
+
+def in_english(name: Name) -> str:
+    """A name such as "number of visits" needs an article in a sentence."""
+    text = str(name)
+    for member in filter(_NEEDS_THE.match, name.members or [name]):
+        text = re.sub(rf"(^|, | and )(?={re.escape(member)}(?:$|,| and ))", r"\1the ", text, count=1)
+    return text
+
+
+def is_adverbial(level: str) -> bool:
+    """Such as "before the war", which cannot follow "for" unquoted."""
+    return bool(re.match(r"(?i)(?:before|after|during|with|without|in|on|at|near|far|not) ", level))
+
+
+def is_plural(name: str) -> bool:
+    return bool(_PLURAL.search(_AFTER_THE_NOUN.split(name)[0].strip()))
+
+
+def groups_named(levels: list[str], column: str) -> list[str] | None:
+    """Phrases that can follow "for" and need no more said, such as women, low tension or spray F."""
+    lower = [level.lower() for level in levels]
+    if all(is_plural(level) and not (_COUNTED.match(level) or is_adverbial(level)) for level in levels):
+        return levels
+    if {*lower} <= {*_SEXES}:
+        return [_SEXES[level] for level in lower]
+    if {*lower} <= _DEGREES:
+        return [f"{level} {column}" for level in lower]
+    if all(re.fullmatch(r"[A-Z]|\d\d?|[IVX]+", level) for level in levels) and " " not in column:
+        return [f"{column}\u00a0{level}" for level in levels]
+    return None

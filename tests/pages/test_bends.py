@@ -1,0 +1,129 @@
+"""What page one says, and draws, where its leading straight line breaks. statsmodels fits the same broken lines."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+
+from tests.pages.figures import Chart
+from tests.pages.phrases import Words
+from tests.pages.reading import Figure
+from tests.pages.test_cautions import BASE, BOTH, E, X, Z, prose
+from tests.pages.test_page_one import opening, page_one, reads
+
+WHOLE = BASE.assign(x=np.argsort(X) % 10 + 1.0)
+YEARS = BASE.assign(year=1900 + BASE.t)
+IN_YEARS = {"predictors": "year", "time": "year"}
+
+
+def slopes(frame, at, x="x", more=""):
+    fit = smf.ols(f"y ~ np.minimum({x}, {at}) + np.maximum({x}, {at}){more}", frame).fit()
+    return np.abs(fit.params.iloc[1:3])
+
+
+@pytest.mark.parametrize(
+    ("sign", "first", "second"), [(1, "an increase", "a decrease"), (-1, "a decrease", "an increase")]
+)
+def test_a_line_that_hides_a_turn_gives_both_slopes_at_once(sign, first, second):
+    frame = WHOLE.assign(y=-sign * 3 * np.abs(WHOLE.x - 7) + 2 * Z + E)
+    pattern = (
+        f"But the link is not a straight line. Where x is below about 7, each rise of 1 goes with {first} of about #; "
+        f"above that, with {second} of about #."
+    )
+    reads(opening(frame, **BOTH), pattern, *slopes(frame, 7, more=" + z"))
+
+
+def test_a_moderate_bend_is_only_a_caution_and_a_slight_one_is_harmless():
+    moderate, slight = (WHOLE.assign(y=10 * WHOLE.x - drop * (WHOLE.x - 5).clip(0) + E / 2) for drop in (4, 1))
+    assert "But" not in opening(moderate)
+    reads(prose(moderate), "an increase of about #; above that, with an increase of about #.", *slopes(moderate, 5))
+    assert "a slight bend in the link with x. That makes little difference" in prose(slight)
+    assert "dashed" in prose(moderate) and "dashed" not in prose(slight)
+
+
+def test_a_bend_in_a_logarithm_is_told_in_per_cent():
+    frame = BASE.assign(x=2.0 ** (np.argsort(X) % 8))
+    frame["y"] = 20 * np.log(frame.x) - 15 * np.log(frame.x / 8).clip(0) + E / 2
+    sizes = slopes(frame, np.log(8), "np.log(x)") * np.log(1.1)
+    pattern = (
+        "below about 8, each rise of 10% goes with an increase of about #; above that, with an increase of about #."
+    )
+    reads(opening(frame, predictors={"log": "x"}), pattern, *sizes)
+
+
+def test_a_slope_is_not_told_for_a_longer_step_than_it_holds_for():
+    frame = WHOLE.assign(y=9 * WHOLE.x.clip(upper=3) + E / 2)
+    text = opening(frame, labels={"x": {"per": 10}})
+    reads(
+        text,
+        "each rise of 1 goes with an increase of about #; above that, with no clear change.",
+        slopes(frame, 3).iloc[0],
+    )
+
+
+def test_a_step_in_a_series_is_not_left_as_a_trend():
+    frame = YEARS.assign(y=50 - 4 * (YEARS.year >= 1945) + E / 2)
+    size = frame.y[:45].mean() - frame.y[45:].mean()
+    reads(opening(frame, **IN_YEARS), "there is a step down of about # around 1945, and no clear change apart", size)
+
+
+def test_a_step_on_top_of_a_trend_is_told_beside_it():
+    frame = YEARS.assign(y=YEARS.t / 5 + 9 * (YEARS.year >= 1960) + E / 2)
+    size = smf.ols("y ~ year + I(year >= 1960)", frame).fit().params.iloc[1]
+    reads(opening(frame, **IN_YEARS), "besides the slope, there is a step up of about # around 1960.", size)
+
+
+def test_a_trend_that_stops_is_no_step():
+    frame = YEARS.assign(y=YEARS.t.clip(upper=60) / 5 + E / 20)
+    pattern = "there is a rise of about # per year until about 1960, and no clear change after that."
+    reads(opening(frame, **IN_YEARS), pattern, slopes(frame, 1960, "year").iloc[0])
+
+
+def test_a_wave_gets_no_figures():
+    text = prose(BASE.assign(x=X.round(), y=9 * X.round() + 9 * np.cos(np.pi * X.round()) + E))
+    assert "the average lies off the fit" in text and "dashed" not in text
+
+
+def test_groups_with_their_own_slopes_get_only_the_outline():
+    frame = WHOLE.assign(y=(6 + 2 * (BASE.g == "elm")) * WHOLE.x - 5 * (WHOLE.x - 4).clip(0) + E)
+    text = prose(frame, predictors=["x", "g", {"interaction": ["x", "g"]}], focus="x")
+    assert "The link with x is steeper up to about 4 than beyond it." in text and "dashed" not in text
+
+
+def test_a_share_that_levels_off_says_so_though_its_residuals_are_not_checked():
+    random = np.random.default_rng(3)
+    frame = BASE.sample(4000, replace=True, random_state=1).assign(x=random.integers(0, 10, 4000))
+    frame["y"] = 1 * (random.random(4000) < 0.1 + 0.2 * frame.x.clip(upper=3))
+    pattern = "below about 3, each rise of 1 goes with an increase of about # percentage points"
+    reads(opening(frame.reset_index(drop=True)), pattern, 100 * slopes(frame, 3).iloc[0])
+
+
+def test_the_chart_draws_the_broken_line_that_the_text_describes():
+    frame = WHOLE.assign(y=40 - 3 * np.abs(WHOLE.x - 7) + E)
+    fit = smf.ols("y ~ np.minimum(x, 7) + np.maximum(x, 7)", frame).fit()
+    (figure,) = page_one(frame).all(Figure)
+    chart = Chart(figure.panels[0], Words("en"))
+    chart.take_curve(lambda x: fit.predict(pd.DataFrame({"x": x})).to_numpy(), (1, 10), dashed=True)
+
+
+def test_a_cluster_beyond_a_gap_is_still_a_group_of_outliers():
+    frame = WHOLE.assign(y=3 * WHOLE.x + E)
+    frame.loc[:7, "x"], frame.loc[:7, "y"] = 20 + E[:8] / 9, 5 + E[:8]
+    assert "unusual cases. Without them" in opening(frame) and "straight line" not in prose(frame)
+
+
+def test_a_step_that_is_small_beside_the_whole_rise_is_only_a_slight_bend():
+    text = prose(YEARS.assign(y=YEARS.t + 9 * (YEARS.year >= 1960) + E), **IN_YEARS)
+    assert "a slight bend" in text and "step" not in text
+
+
+def test_every_entry_of_the_table_that_bends_is_named():
+    w = np.roll(X, 7)
+    frame = BASE.assign(w=w, y=30 * X + 3 * (Z - 5).clip(0) + 3 * (w - 5).clip(0) + E)
+    text = prose(frame, predictors=["x", "z", "w"])
+    assert "The links with z and w bend" in text or "The links with w and z bend" in text
+
+
+def test_a_curve_that_needs_two_more_powers_is_not_blamed_on_another_predictor():
+    frame = BASE.assign(y=20 * np.exp(-((X - 5.5) ** 2) / 4) + Z + E / 2)
+    assert "misses some of the shape of the link with x." in prose(frame, predictors=[{"poly": "x"}, "z"], focus="x")

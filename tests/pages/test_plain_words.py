@@ -1,0 +1,83 @@
+"""Sentences that bend to the user's own words: groups, articles and plurals."""
+
+import numpy as np
+import pytest
+import statsmodels.formula.api as smf
+
+from reportgen.i18n.english import is_plural
+from tests.pages.figures import texts_of
+from tests.pages.reading import Figure, Table
+from tests.pages.test_cautions import BASE, E, X, Z
+from tests.pages.test_page_one import opening, page_one, reads
+
+TWO = BASE.assign(b=BASE.t % 2, y=3 * (BASE.t % 2) + E)
+THREE = BASE.assign(g=["ash", "elm", "oak"] * 40, y=np.tile([0, 3, -2], 40) + E)
+
+
+@pytest.mark.parametrize(
+    ("levels", "expected"),
+    [
+        (("men", "women"), "The average y is about # higher for women than for men ("),
+        (("Female", "Male"), "The average y is about # higher for males than for females ("),
+        (("no", "yes"), "The average y is about # higher for plots with shade than for those without ("),
+        (("yes", "no"), "The average y is about # higher for plots without shade than for those with ("),
+        (("low", "high"), "The average y is about # higher for high shade than for low shade ("),
+        (("A", "B"), "The average y is about # higher for shade B than for shade A ("),
+        (
+            ("Texas", "Ohio"),
+            "link with shade: the average y is about # higher for the “Ohio” group than for the “Texas”",
+        ),
+        (("two trees", "six trees"), "the average y is about # higher for the “six trees” group"),
+    ],
+)
+def test_a_group_goes_by_its_plainest_name(levels, expected):
+    labels = {"b": {"label": "shade", "levels": dict(enumerate(levels))}}
+    text = opening(TWO, predictors="b", labels=labels, rows_are="plots")
+    reads(text, expected, smf.ols("y ~ b", TWO).fit().params.b)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        *((name, True) for name in ("sales", "hits in 1986", "drivers killed or injured", "older people")),
+        *((name, False) for name in ("mass", "marital status", "number of visits", "host species", "analysis", "gas")),
+    ],
+)
+def test_a_plural_is_known_by_its_noun(name, expected):
+    assert is_plural(name) is expected
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [("pay", "The average pay is"), ("sales", "The average of sales is"), ("mean mark", "The mean mark is")],
+)
+def test_the_verb_agrees_whatever_the_response_is_called(label, expected):
+    assert opening(TWO, predictors="b", labels={"y": label, "b": {"levels": {0: "men", 1: "women"}}}).startswith(
+        expected
+    )
+
+
+def test_a_name_with_of_gets_an_article_in_sentences_only():
+    labels = {"x": "number of rooms", "z": "years of service", "y": "level of pay"}
+    section = page_one(BASE.assign(y=9 * X + Z + E), predictors=["x", "z"], labels=labels)
+    assert "Allowing for years of service, each rise of 1 in the number of rooms" in section.prose
+    assert " in the level of pay (" in section.prose
+    assert "the number" not in str(section.all(Table)[0].columns)
+
+
+def test_a_chosen_reference_or_a_control_is_what_the_opening_compares_with():
+    gap = smf.ols("y ~ g", THREE).fit().params["g[T.elm]"]
+    assert "higher for “elm” than for “oak”" in opening(THREE, predictors="g")
+    chosen = opening(THREE, predictors={"categorical": "g", "reference": "ash"})
+    reads(chosen, "The widest gap from “ash” is for “elm”, where it is about # higher", gap)
+    control = opening(THREE.replace("ash", "control"), predictors="g")
+    reads(control, "The widest gap from “control” is for “elm”, where it is about # higher", gap)
+
+
+def test_a_weighted_chart_holds_the_others_at_their_weighted_averages():
+    frame = THREE.assign(y=THREE.y + 10 * Z, w=(Z**2).round())
+    fit = smf.wls("y ~ g + z", frame, weights=frame.w).fit()
+    (figure,) = page_one(frame, predictors=["g", "z"], focus="g", weights="w").all(Figure)
+    shown = [float(text.words) for text in texts_of(figure.panels[0]) if "." in text.words]
+    expected = [np.average(fit.predict(frame.assign(g=level)), weights=frame.w) for level in ("ash", "elm", "oak")]
+    assert sorted(shown) == pytest.approx(sorted(expected), abs=0.051)

@@ -53,15 +53,15 @@ def _suits_newey_west(result: Result) -> bool:
 
 
 def _curved(result: Result, column: str, errors: CovarianceName | None) -> Result | None:
-    """With as many more powers of the column as it takes for its bend to go."""
-    design = result.design
+    """With as many more powers of the column as it takes for its bend to go, or else the most that are tried."""
+    design, found = result.design, None
     assert result.rows is not None
     for added in _powers(result.design, column):
         design = replace(design, regressors=(*design.regressors, added))
-        found = refitted(result, design, result.rows.table, errors)
+        found = refitted(result, design, result.rows.table, errors) or found
         if found and found.rows and not (found.rows.diagnostics and has_bend_in(found.rows.diagnostics, column)):
-            return found
-    return None
+            break
+    return found
 
 
 def missed_partner(result: Result, column: str) -> str | None:

@@ -8,7 +8,10 @@ from dataclasses import replace
 from enum import IntEnum
 from typing import NamedTuple
 
+import numpy as np
+
 from reportgen.config.job import FindingCode
+from reportgen.data.table import Labels
 from reportgen.fitting.breaks import Break
 from reportgen.fitting.causes import PLAIN_PATTERN
 from reportgen.fitting.diagnostics import ROWS_KEPT
@@ -286,6 +289,8 @@ class _Teller:
         words, count = self.words, len(verdict.rows)
         if count >= ROWS_KEPT and self.result.response_kind:  # a count has its long tail by nature
             return Caution()
+        if "cooks_distance" not in verdict.figures and self._are_in_unseen_levels(verdict):
+            return Caution()
         found, statement = self._consequence(verdict), self._rows_stated(verdict, judged)
         check = words.say_count(
             "Check it for a mistake or a special cause.", "Check them for a mistake or a common cause.", count
@@ -311,6 +316,17 @@ class _Teller:
             opening = words.say("But this leans heavily on {rows}.", rows=rows_named(self.subject, verdict))
         doubt = _doubt(found, joined(opening, outcome), joined(statement, check))
         return Caution(joined(statement, outcome, found.others, check), doubt=doubt, rows=verdict.rows)
+
+    def _are_in_unseen_levels(self, verdict: Verdict) -> bool:
+        """Alone in levels of a long category that does not lead, whose own estimates the page does not give."""
+        assert self.result.rows is not None
+        for name in self.result.design.levels:
+            column = self.result.rows.table.columns[name]
+            if name == self.effects.lead.column or not (self.effects.of(name).is_long and isinstance(column, Labels)):
+                continue
+            if (np.bincount(column.codes)[column.codes[list(verdict.rows)]] == 1).all():
+                return True
+        return False
 
     def _are_heavy(self, verdict: Verdict) -> bool:
         assert self.result.rows is not None

@@ -211,18 +211,28 @@ class AlongNumbers(HeldFixed):
             return None
         fit, at = self.changes.result.fit, [each.factors for each in self.design.coefficients].index((factor,))
         inflation = fit.inverse_entry(at, at) * fit.centred(at, at)
-        return at if inflation >= (OVERLAP if self.is_unclear else OVERLAP_IF_CLEAR) else None
+        if inflation < (OVERLAP if self.is_unclear else OVERLAP_IF_CLEAR):
+            return None
+        # An axis must not run below zero, or past 100%, where no row does.
+        (low, high), x = self.changes.result.extent(Factor(self.column)), self._adjusted_x(at)[0]
+        is_over = self.names.unit(Factor(self.column)) == "%" and high <= 100 < x.max()
+        return None if is_over or low >= 0 > x.min() else at
+
+    def _adjusted_x(self, position: int) -> tuple[Floats, Floats]:
+        """Its values with the other predictors taken out, and how far those lie from its mean, on the model's scale."""
+        projection, (factor,) = self.rows.projection, self.effects.factors(self.column)
+        (way,) = projection.unshared([position])
+        blocks = map_blocks(lambda rows: way @ projection.unweighted(rows)[:-1], len(self.rows.table))
+        left_over = np.concatenate(list(blocks))
+        mean = float(self.effects.contrasts.average(factor))
+        return floats_in_own_units(mean + left_over, factor.transform), left_over
 
     def _points(self) -> tuple[Floats, Floats]:
         if self.overlapping is None:
             y = self._adjusted(self.column, self.by if self.is_grouped else None)
             return self.rows.data.base_values(Factor(self.column)), y
-        projection, (factor,) = self.rows.projection, self.effects.factors(self.column)
-        (way,) = projection.unshared([self.overlapping])
-        blocks = map_blocks(lambda rows: way @ projection.unweighted(rows)[:-1], len(self.rows.table))
-        left_over = np.concatenate(list(blocks))
-        x = floats_in_own_units(float(self.effects.contrasts.average(factor)) + left_over, factor.transform)
-        return x, self._adjusted(plus=float(projection.fit.estimates[self.overlapping]) * left_over)
+        x, left_over = self._adjusted_x(self.overlapping)
+        return x, self._adjusted(plus=float(self.changes.result.fit.estimates[self.overlapping]) * left_over)
 
     def _across(self, values: Floats, is_log: bool) -> Scale:
         scale = scale_of(Factor(self.column), self.names, values, is_log=is_log)
@@ -237,6 +247,8 @@ class AlongNumbers(HeldFixed):
             self._along(x[mask] if setting else x, setting) for mask, setting in zip(masks, self.settings, strict=True)
         ]
         drawn = np.concatenate([ys[0] if self.by else ys.ravel() for _, ys in curves])
+        broken = self._broken(self.line, curves[0][0]) if self.line else None
+        drawn = np.append(drawn, broken.y) if broken else drawn
         reach = np.ptp(scatter.y_range)  # a curve that runs away must not flatten the data
         drawn = drawn[np.isfinite(drawn)].clip(scatter.y_range.min() - reach, scatter.y_range.max() + reach)
         shares = self._shares(x, y) if self.has_shares else Dots((), ())
@@ -261,8 +273,8 @@ class AlongNumbers(HeldFixed):
             chart.add(
                 Segments([(place, chart.y.low, place, height)], dash=1, is_accented=True), Highlights([place], [height])
             )
-        if self.line:
-            chart.add(self._broken(self.line, xs))
+        if broken:
+            chart.add(broken)
         return chart.add(*(Curve(xs, ys[0], at, key=at if self.by else None) for at, (xs, ys) in enumerate(curves)))
 
     def _broken(self, line: Break, xs: Floats) -> Curve:

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from reportgen.data.table import Floats
 from reportgen.fitting.design import Factor
 from reportgen.fitting.transforms import floats_in_own_units
 from reportgen.i18n.text import Text
@@ -51,12 +52,19 @@ def typical_miss(changes: Changes) -> Text | None:
     return words.say("A typical prediction of {y} is off by about {size}.", y=y, size=size)
 
 
+def _weights(changes: Changes) -> Floats | None:
+    """A column of weights says how much each row counts. Weights such as 1/x say only how precise it is."""
+    rows, analysis = changes.result.rows, changes.result.analysis
+    is_a_column = analysis.weights_source and analysis.weights_source == analysis.weights_column
+    return rows.table.numbers(str(analysis.weights_column)).values if rows and is_a_column else None
+
+
 def _median_if_far_less(changes: Changes) -> Fraction | None:
     """Where a few large misses make the SD untypical."""
     rows, fit = changes.result.rows, changes.result.fit
     if not rows or fit.design.response.transform or fit.df < FEWEST_DF:
         return None
-    if not (changes.result.findings or fit.design.weights):
+    if not changes.result.findings or _weights(changes) is not None:
         return None
     misses = rows.projection.errors(slice(None))
     median = float(np.median(np.abs(misses[:: fit.n // MOST_SAMPLED + 1])))
@@ -64,7 +72,7 @@ def _median_if_far_less(changes: Changes) -> Fraction | None:
 
 
 def _root_mean_square(changes: Changes) -> Fraction | None:
-    """The residual SD, but unweighted, and with a root or an inverse undone."""
+    """The residual SD in the response's own units, or in its logarithm's."""
     result = changes.result
     response, rows = result.design.response, result.rows
     is_undone = bool(response.transform and not response.natural_logs)
@@ -76,5 +84,5 @@ def _root_mean_square(changes: Changes) -> Fraction | None:
     if is_undone:
         fitted = floats_in_own_units(rows.projection.fitted(slice(None)), response.transform)
         misses = rows.table.numbers(response.column).values - fitted
-    size = float(np.sqrt(misses @ misses / result.fit.df))
+    size = float(np.sqrt(np.average(misses**2, weights=_weights(changes)) * result.fit.n / result.fit.df))
     return reals.typed(size) if np.isfinite(size) else None

@@ -19,8 +19,8 @@ def basis(subject: Subject) -> list[Text]:
         groups = len(rows.table.labels[cluster].levels)
         sentences.append(
             subject.words.say_count(
-                "The intervals allow for their grouping by {name} ({count} group).",
-                "The intervals allow for their grouping by {name} ({count} groups).",
+                "The intervals allow for the grouping by {name} ({count} group).",
+                "The intervals allow for the grouping by {name} ({count} groups).",
                 groups,
                 name=names.column(cluster),
             )

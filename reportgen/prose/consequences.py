@@ -32,7 +32,7 @@ def consequence(changes: Changes, verdict: Verdict) -> Consequence | None:
     found = _of_the_lead(changes, after) if has_a_lead(changes) else _of_the_whole(changes, after)
     if found is None:
         return None
-    others = _other_links(changes, after)
+    others = other_links(changes, after)
     if not (found.text or others):
         return found
     return found._replace(text=found.text or changes.words.say("The main finding stands."), others=others)
@@ -163,7 +163,7 @@ def _moved(changes: Changes, after: Effects, columns: list[str]) -> Text | None:
     return None
 
 
-def _other_links(changes: Changes, after: Effects) -> Text:
+def other_links(changes: Changes, after: Effects) -> Text:
     """The table's other entries whose verdicts change."""
     effects, say, listed = changes.effects, changes.words.say, changes.names.listed
     lead = effects.lead.column if has_a_lead(changes) else None

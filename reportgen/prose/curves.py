@@ -28,7 +28,10 @@ def curve_told(changes: Changes, effect: Effect) -> list[Text | None]:
         flat = min(effect.changes, key=lambda change: abs(change.size.value)).by
         assert isinstance(flat, Move)
         ends = {"start": changes.value(column, flat.start), "end": changes.value(column, flat.end)}
-        return [size, changes.words.say("Between {start} and {end}, there is no clear change.", **ends)]
+        turn = effects.turning_point(column)
+        assert turn is not None
+        level = changes.words.say("The curve levels off at {turn}.", turn=changes.turn(column, turn))
+        return [joined(size, level), changes.words.say("Between {start} and {end}, there is no clear change.", **ends)]
     rates = _rates(changes, effect)
     if not effects.turns_in_a_tail(column):
         return _course(changes, effect, rates) if rates else [size, shape(changes, effect)]

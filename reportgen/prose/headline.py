@@ -1,40 +1,51 @@
 """A report's finding, in the few sentences that open it."""
 
+from dataclasses import replace
+
 from reportgen.fitting.contrasts import Value
+from reportgen.fitting.remedies import refitted
 from reportgen.i18n.grammar import Name
 from reportgen.i18n.text import Text, Words, capitalised, continuing, joined
 from reportgen.prose.changes import Changes
 from reportgen.prose.curves import curve_told, stated_change
-from reportgen.prose.effects import Change, Effect, Move
+from reportgen.prose.effects import Change, Effect, Effects, Move
 from reportgen.prose.interpretation import averaging, spread_of_levels
 from reportgen.prose.subject import Subject
 
 MOST_NAMED = 5
 MOST_HELD = 2  # that are named before the finding
 BORDERLINE = 0.6  # a p-value, as a share of its level
+CLEARER = 10  # the ratio of two p-values that ranks their predictors
 MOST_TOLD = 3  # of the predictors in focus; the table has them all
 
 
 def finding(changes: Changes) -> list[Text]:
     """The first is the finding itself, with its conditions."""
     first, *rest = _opening(changes)
-    if len(changes.effects.focus) > 1:  # the condition governs several sentences
-        held = _held(changes)
-        opening = changes.words.say("Allowing for the other factors:")
-        if 0 < len(held) <= MOST_HELD:
-            others = _factors(changes.subject, held)
-            opening = changes.words.say("Allowing for each other, and for {others}:", others=others)
-        return [joined(opening, first), *rest]
-    if (conditions := _conditions(changes)) is None:
-        return [first, *rest]
-    has_preamble = first.parts[0] == changes.words.plain("On average,") + " "  # one before the subject is enough
-    return [joined(conditions, Text(first.parts[1:]) if has_preamble else continuing(first)), *rest]
+    say, effects = changes.words.say, changes.effects
+    if len(effects.focus) < 2:
+        return [_after(changes, _conditions(changes), first), *rest]
+    conditions = say("Allowing for the other factors,")
+    if 0 < len(held := _held(changes)) <= MOST_HELD:
+        conditions = say("Allowing for each other, and for {others},", others=_factors(changes.subject, held))
+    sentences = [_after(changes, conditions, first), *rest]
+    for name in effects.focus[1:MOST_TOLD]:
+        first, *rest = told(changes, effects.of(name))
+        sentences += [_after(changes, say("On the same basis,"), first), *rest]
+    return sentences
+
+
+def _after(changes: Changes, conditions: Text | None, sentence: Text) -> Text:
+    if conditions is None:
+        return sentence
+    has_preamble = sentence.parts[0] == changes.words.plain("On average,") + " "  # one before the subject is enough
+    return joined(conditions, Text(sentence.parts[1:]) if has_preamble else continuing(sentence))
 
 
 def _opening(changes: Changes) -> list[Text]:
     effects, overall = changes.effects, changes.result.inference.overall
     if effects.focus:
-        return [sentence for name in effects.focus[:MOST_TOLD] for sentence in told(changes, effects.of(name))]
+        return told(changes, effects.lead)
     if overall and changes.subject.design.intercept:
         values = _link(changes.subject, changes.subject.design.columns)
         if not changes.result.inference.is_clear(overall.p_value):
@@ -262,12 +273,37 @@ def has_a_lead(changes: Changes) -> bool:
     return inference.is_clear(inference.overall.p_value) and some_stand_out
 
 
+def unadjusted_gap(changes: Changes) -> Text | None:
+    """The gap that a reader could find from the two groups' plain averages, where the controls change it much."""
+    effects, lead, design = changes.effects, changes.effects.lead, changes.subject.design
+    is_a_gap = lead.kind == "single" and effects.groups(lead.column) and not effects.partners(lead.column)
+    if not (is_a_gap and len(effects.focus) == 1 < len(design.columns) and design.intercept and changes.result.rows):
+        return None
+    own = tuple(each for each in design.regressors if lead.column in each.columns)
+    alone = refitted(changes.result, replace(design, regressors=own), changes.result.rows.table)
+    (gap,) = lead.changes
+    plain = Effects(alone).again(gap, None) if alone else gap
+    if plain.scale != gap.scale or not gap.size.limits or gap.size.limits[0] <= plain.size.value <= gap.size.limits[1]:
+        return None
+    assert isinstance(gap.by, Move)
+    values = changes.pair(gap.column, gap.by) | {
+        "size": changes.size_like(plain, gap),
+        "what": changes.level(gap.scale),
+    }
+    if plain.size.value > 0:
+        return changes.words.say("With no allowance for other factors, {what} is {size} higher for {one}.", **values)
+    return changes.words.say("With no allowance for other factors, {what} is {size} lower for {one}.", **values)
+
+
 def the_others(changes: Changes) -> list[Text]:
     """One line on the controls or, with no focus, on why this predictor leads."""
     subject, say, effects = changes.subject, changes.words.say, changes.effects
     if not effects.focus:
         is_clearest = has_a_lead(changes) and effects.lead is effects.ranked[0] and effects.is_clear(effects.lead)
         if not is_clearest or len(effects.ranked) < 3:
+            return []
+        first, second = (each.test for each in effects.ranked[:2])
+        if first and second and first.p_value > second.p_value / CLEARER:
             return []
         x = subject.names.column(effects.lead.column)
         return [say("Of all the factors, the link with {x} is the clearest.", x=x)]

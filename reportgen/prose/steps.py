@@ -19,6 +19,7 @@ _PERIODS: dict[Period, tuple[str, ...]] = {
     "day": ("day", "jour"),
 }
 WIDE_SPREAD = 200  # an SD beside which one unit is lost
+WHOLE_FROM = 8  # a range
 MOST_SAMPLED = 100_000
 
 
@@ -72,6 +73,8 @@ def tidied(result: Result, column: str, value: Fraction) -> Fraction:
     if not value or not spread:
         return value
     place = 0 if column in result.design.origins else min(magnitude(spread), magnitude(value)) - 1
+    if result.rows and high - low >= WHOLE_FROM and result.rows.data.exact(Factor(column)).unit == 1:
+        place = max(place, 0)  # a column of whole numbers is told in them
     near = rounded(value, place).value
     return near if low <= near <= high else value
 

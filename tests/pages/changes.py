@@ -46,7 +46,9 @@ def partner(m, column):
 
 def tidied(m, column, value):
     values = m.column(column)
-    near = rounded(value, 1 - min(magnitude(floats(values).std()), magnitude(value))) if value else value
+    places = 1 - min(magnitude(floats(values).std()), magnitude(value)) if value else 0
+    is_whole = max(values) - min(values) >= 8 and not any(each % 1 for each in values)
+    near = rounded(value, min(places, 0) if is_whole else places)
     return near if min(values) <= near <= max(values) else value
 
 
@@ -164,10 +166,11 @@ def in_summary(m, size, limits):
 
 
 def typical_miss(m):
+    shares = floats(m.w) / floats(m.w).mean()
     if m.response.transform in LOGS:
-        return 100 * math.expm1(LOGS[m.response.transform] * math.sqrt(floats(m.e) @ floats(m.e) / m.df))
+        return 100 * math.expm1(LOGS[m.response.transform] * math.sqrt(shares @ floats(m.e) ** 2 / m.df))
     misses = floats(m.column("y")) - m.in_own_units(floats(m.fitted))
-    return math.sqrt(misses @ misses / m.df)
+    return math.sqrt(shares @ misses**2 / m.df)
 
 
 def held_fixed(m, column, values, **where):

@@ -161,7 +161,11 @@ def basis(m, words, column, opening):
     yield from rests_on(m, words)
     if not m.intercept and not m.levels:
         yield claim("no_intercept")
-    if len(m.columns) > 2 and column == changes.ranked(m)[0]:
+    if (
+        len(m.columns) > 2
+        and column == changes.ranked(m)[0]
+        and 10 * changes.joint_p(m, column) <= changes.joint_p(m, changes.ranked(m)[1])
+    ):
         yield claim("clearest", x=words.column(column))
 
 
@@ -214,7 +218,7 @@ def summary(m, words, doc):
         values = response_words(m, words, is_literal=False)
         sizes = abs(floats(m.e))
         is_untypical = (
-            (m.findings or m.is_weighted) and m.df >= 8 and median(sizes) < 0.5 * (sizes @ sizes / m.n) ** 0.5
+            m.findings and not m.is_weighted and m.df >= 8 and median(sizes) < 0.5 * (sizes @ sizes / m.n) ** 0.5
         )
         key, miss = ("median_miss", median(sizes)) if is_untypical and not m.response.transform else ("miss", miss)
         yield claim(key, size=Summarised(miss, changes.magnitude(miss) - 1), **values)

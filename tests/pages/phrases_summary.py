@@ -96,7 +96,7 @@ falls_faster | {y} falls, ever more steeply. | {y} descend, de plus en plus vite
 climbs_unevenly | {y} climbs, but not at a steady rate. | {y} monte, mais pas à un rythme constant.
 rests_on | This rests on {n} rows. | Ce résultat repose sur {n} lignes.
 rests_on_span | This rests on {n} rows, from {start} to {end}. | Ce résultat repose sur {n} lignes ({start} – {end}).
-in_clusters | their grouping by {x} ({count} groups). | leur regroupement selon {x} ({count} groupes).
+in_clusters | the grouping by {x} ({count} groups). | du regroupement selon {x} ({count} groupes).
 counts_by_weight | They are weighted by {x}. | Chaque cas est pondéré par {x}.
 holds_the_rest | Allowing for the other factors, | Compte tenu des autres facteurs,
 log_scale | , on a log scale | , en échelle logarithmique

@@ -89,7 +89,7 @@ def test_a_bend_that_made_the_link_is_said_to_undo_it():
     frame = BASE.assign(x=(Z - 5) ** 2 / 9 + X / 3, y=(Z - 5) ** 2 + E)
     assert smf.ols("y ~ x + z + I(z**2)", frame).fit().pvalues.x > 0.05
     assert "But allowing for a bend in the link with z, the link with x is no longer clear" in opening(frame, **BOTH)
-    assert "Try adding the square of z" in prose(frame, **BOTH)
+    assert "Have it fitted as a curve" in prose(frame, **BOTH)
 
 
 def test_a_row_that_makes_the_figure_is_to_be_checked():

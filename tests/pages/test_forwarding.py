@@ -139,7 +139,7 @@ def test_source_order_alone_only_suggests_dependence():
 def test_page_one_says_that_it_allows_for_clusters():
     prose = page_one(LINE.assign(school=np.arange(120) % 40), standard_errors={"cluster": "school"}).prose
     assert (
-        "intervals allow for their grouping by school (40 groups)" in prose
+        "intervals allow for the grouping by school (40 groups)" in prose
         and "whether each school is independent" in prose
     )
 

@@ -81,3 +81,15 @@ def test_a_weighted_chart_holds_the_others_at_their_weighted_averages():
     shown = [float(text.words) for text in texts_of(figure.panels[0]) if "." in text.words]
     expected = [np.average(fit.predict(frame.assign(g=level)), weights=frame.w) for level in ("ash", "elm", "oak")]
     assert sorted(shown) == pytest.approx(sorted(expected), abs=0.051)
+
+
+def test_a_gap_that_the_controls_change_much_is_also_given_plain():
+    frame = TWO.assign(z=Z + 4 * TWO.b, y=TWO.y + 2 * (Z + 4 * TWO.b))
+    config = {"predictors": ["b", "z"], "focus": "b", "labels": {"b": {"levels": {0: "men", 1: "women"}}}}
+    means = frame.groupby("b").y.mean()
+    reads(
+        opening(frame, **config),
+        "With no allowance for other factors, the average y is about # higher for women.",
+        means[1] - means[0],
+    )
+    assert "no allowance" not in opening(TWO, **config)

@@ -23,7 +23,7 @@ from reportgen.prose.cautions import cautions
 from reportgen.prose.changes import Changes
 from reportgen.prose.comparison import ranking
 from reportgen.prose.effects import Effects, Step
-from reportgen.prose.headline import finding, the_others
+from reportgen.prose.headline import finding, the_others, unadjusted_gap
 from reportgen.prose.predictions import prediction_in_words
 from reportgen.prose.suitability import all_clear, share_explained, share_in_brief
 from reportgen.prose.verdicts import judgement
@@ -58,7 +58,7 @@ def write(context: Context) -> Drafts:
     first = joined(Styled("strong", lead.finding), *lead.detail)
     opening = [joined(first, *lead.support)]
     if found.doubt:
-        opening = [joined(first, Styled("strong", found.doubt)), joined(*lead.support)]
+        opening = [joined(first, found.doubt), joined(*lead.support)]
     intro = [Paragraph(each) for each in (context.outline.preface, context.analysis.intro) if each]
     for plan in PLANS[1:] if asked or context.outline.is_teaching else PLANS:
         table, figures = lead.table(plan.entries), lead.figures(plan.chart)
@@ -79,7 +79,7 @@ def _finding(context: Context, changes: Changes, line: Break | None) -> Lead:
     first, *rest = finding(changes)
     return Lead(
         first,
-        [*the_others(changes), *basis(context)],
+        [*the_others(changes), unadjusted_gap(changes), *basis(context)],
         partial(effects_table, changes),
         finding_chart(context, changes, line),
         detail=rest,

@@ -1,0 +1,104 @@
+"""Page one's cautions: the findings that bear on what the page says, and how far.
+
+Its reader never sees the config, so the keys and the statistician's remedies stay among the checks. Faults that turn
+out to make little difference share one sentence, and the one that most changes the finding is told right after it.
+"""
+
+from typing import NamedTuple
+
+from reportgen.config.job import FindingCode
+from reportgen.fitting.breaks import Break
+from reportgen.fitting.diagnostics import ROWS_KEPT
+from reportgen.i18n.text import Styled, Text, joined
+from reportgen.prose.cautions.bends import Bends
+from reportgen.prose.cautions.caution import Caution
+from reportgen.prose.cautions.intervals import Intervals
+from reportgen.prose.cautions.rows import Rows
+from reportgen.prose.changes import Changes
+from reportgen.prose.forecast import recent_misses
+from reportgen.prose.subject import BriefSubject
+from reportgen.prose.suitability import concerns
+from reportgen.prose.verdicts import Judgement
+
+MOST_RINGED = 5  # rows
+
+
+class Cautions(NamedTuple):
+    doubt: Text | None
+    told: list[Text]  # the gravest first
+    rows: tuple[int, ...]
+    line: Break | None
+
+
+def cautions(changes: Changes, *, is_about_a_link: bool) -> Cautions:
+    """`is_about_a_link` is false where the page leads with a forecast, a baseline or a calibration."""
+    judged = concerns(BriefSubject(changes.result, changes.words))
+    by_code = {code: _caution(changes, is_about_a_link, code, each) for code, each in judged.items()}
+    if "outlier" in by_code and "influential" in by_code:
+        by_code.pop(_lesser_of_the_rows(changes, by_code), None)
+    found = list(by_code.values())
+    if is_about_a_link:
+        found += Bends(changes, is_about_a_link).of_lesser_bends(by_code.get("curvature"))
+    elif changes.result.analysis.forecast and by_code.keys() & {"curvature", "autocorrelation"}:
+        found.insert(0, Caution(recent_misses(changes)))
+    gravest = max((each.doubt for each in found if each.doubt), key=lambda each: each.gravity, default=None)
+    told = [each.doubt.rest if each.doubt and each.doubt is gravest else each.text for each in found]
+    if faults := [each.harmless for each in found if each.harmless]:
+        told.append(
+            changes.words.say_count(
+                "The checks found {faults}. That makes little difference to the main finding.",
+                "The checks found {faults}. Each makes little difference to the main finding.",
+                len(faults),
+                faults=changes.words.listing(faults),
+            )
+        )
+    return Cautions(
+        joined(Styled("strong", gravest.text), gravest.more) if gravest else None,
+        [text for text in told if text],
+        tuple(row for each in found if len(each.rows) <= MOST_RINGED for row in each.rows),
+        next((each.line for each in found if each.line), None),
+    )
+
+
+def _lesser_of_the_rows(changes: Changes, by_code: dict[FindingCode, Caution]) -> FindingCode:
+    """Two lists of rows, each with its own figure, would leave the reader with three figures."""
+    rows = {each.code: set(each.rows) for each in changes.result.findings}
+
+    def weight(code: FindingCode) -> tuple[int, bool, bool]:
+        caution, holds_both = by_code[code], rows[code] >= rows["outlier"] | rows["influential"]
+        is_short = len(rows[code]) < ROWS_KEPT
+        return caution.doubt.gravity if caution.doubt else 0, bool(caution.text), holds_both and is_short
+
+    return "outlier" if weight("outlier") <= weight("influential") else "influential"
+
+
+def _caution(changes: Changes, is_about_a_link: bool, code: FindingCode, judged: Judgement) -> Caution:
+    verdict, say, statement = changes.result.verdict(code), changes.words.say, judged.statement
+    assert verdict is not None
+    if not verdict.is_raised:
+        return Caution(joined(statement, say("If the rows come in groups, the intervals may be too narrow.")))
+    bends, intervals = Bends(changes, is_about_a_link), Intervals(changes, is_about_a_link)
+    match code:
+        case "curvature" if is_about_a_link:
+            return bends.of_a_bend(verdict, judged)
+        case "curvature" if changes.result.analysis.forecast:
+            return bends.of_a_forecast(verdict, statement)
+        case "outlier" | "influential":
+            return Rows(changes, is_about_a_link).of_rows(verdict, judged)
+        case "autocorrelation":
+            return intervals.of_dependence(verdict, judged)
+        case "unequal_variance":
+            return intervals.of_the_errors(
+                verdict, judged, changes.words.plain("an uneven spread in the model's misses")
+            )
+        case "non_normal":
+            return Caution(intervals.of_the_shape(statement))
+        case "collinearity":
+            return Caution(intervals.of_overlap(verdict))
+        case "response_kind":
+            return intervals.of_the_response(verdict, statement)
+        case "few_clusters":
+            return intervals.of_few_clusters(judged)
+        case "needs_intercept":
+            return Caution(joined(statement, say("Fit it again without forcing it through zero.")))
+    return Caution(joined(statement, judged.advice))

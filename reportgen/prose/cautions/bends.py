@@ -1,0 +1,122 @@
+"""Cautions about a shape that the model misses."""
+
+from dataclasses import replace
+
+from reportgen.fitting.causes import PLAIN_PATTERN
+from reportgen.fitting.findings import Verdict
+from reportgen.fitting.remedies import missed_partner
+from reportgen.i18n.text import Text, continuing, joined
+from reportgen.prose.bends import Bend, bend_in
+from reportgen.prose.cautions.caution import Caution, Doubt, Gravity, Teller
+from reportgen.prose.consequences import other_links
+from reportgen.prose.effects import Effects
+from reportgen.prose.verdicts import Judgement
+
+MOST_BENDS = 4  # that are looked into, as each takes a fit
+
+
+class Bends(Teller):
+    def of_a_bend(self, verdict: Verdict, judged: Judgement) -> Caution:
+        lead, names = self.effects.lead, self.subject.names
+        column = verdict.columns[0] if verdict.columns else lead.column
+        if not verdict.columns and len(self.result.design.columns) > 1:
+            if (other := missed_partner(self.result, lead.column)) != lead.column:
+                return Caution(self._of_combinations(judged, other))
+            verdict = replace(verdict, columns=(column,))
+            judged = Judgement(
+                self.say("The model misses some of the shape of the link with {x}.", x=names.column(column))
+            )
+        return self._of_a_bend_in(column, verdict, judged)._replace(bent=column)
+
+    def _of_a_bend_in(self, column: str, verdict: Verdict, judged: Judgement) -> Caution:
+        lead, x = self.effects.lead, self.subject.names.column(column)
+        if column == lead.column and (bend := bend_in(self.changes, lead)):
+            return self._of_the_lead(bend)
+        is_straight = column == lead.column and lead.kind == "single"
+        if not is_straight and (found := self.consequence(verdict)):
+            fault = self.words.plain("a bend in the link with {x}", x=x)
+            if column in self.result.design.origins:
+                fault = self.words.plain("a bend in the trend over time")
+            if found.text:
+                remedy = self.words.plain("a more flexible curve") if column == lead.column else fault
+                advice = self.say("Have it fitted as a curve before relying on the figure.")
+                return self.allowing_for(remedy, found, judged.statement, advice)
+            return Caution() if column in self._entries else Caution(harmless=fault)  # `of_lesser_bends` tells those
+        if not self.effects.is_clear(lead):
+            return Caution(joined(judged.statement, self.say("That could hide a link.")))
+        return Caution(
+            self.say(
+                "At some values of {x}, the average lies off the fit, so the figures describe only the overall trend.",
+                x=x,
+            )
+        )
+
+    @property
+    def _entries(self) -> list[str]:
+        """The table's predictors, but for the one that leads."""
+        return [name for name in self.effects.focus or self.result.design.columns if name != self.effects.lead.column]
+
+    def of_lesser_bends(self, told: Caution | None) -> list[Caution]:
+        """Besides the one that is a finding. In noisy data, a bend too small for that may still halve a slope."""
+        rows, verdict, lead = self.result.rows, self.result.verdict("curvature"), self.effects.lead
+        if not (rows and rows.diagnostics and verdict):
+            return []
+        real = [each for each in rows.diagnostics.bend_patterns() if each.p_value < PLAIN_PATTERN]
+        real = [] if verdict.rows or verdict.has_intercept_added else sorted(real, key=lambda each: each.p_value)
+        bent = told.bent if told else None
+        wanted = [each.column for each in real if each.column in (lead.column, *self._entries) and each.column != bent]
+        tried = {
+            name: bend_in(self.changes, self.effects.of(name)) for name in [*dict.fromkeys(wanted)][:MOST_BENDS] if name
+        }
+        sharp = {name: bend for name, bend in tried.items() if bend and bend.is_sharp}
+        found = [self._of_the_lead(sharp.pop(lead.column))] if lead.column in sharp else []
+        if entries := [*([bent] if bent in self._entries and told and not told.text else []), *sharp]:
+            text = self.words.say_count(
+                "The link with {x} bends, so its figure in the table is only an average.",
+                "The links with {x} bend, so their figures in the table are only averages.",
+                len(entries),
+                x=self.subject.names.listed(entries),
+            )
+            found.append(Caution(text))
+        return found
+
+    def _of_the_lead(self, bend: Bend) -> Caution:
+        lead = self.effects.lead
+        x = self.subject.names.column(lead.column)
+        if bend.text is None:
+            return Caution(harmless=self.words.plain("a slight bend in the link with {x}", x=x))
+        text = joined(bend.text, self.say("So the main finding gives only an average."))
+        if self.effects.partners(lead.column):
+            return Caution(text)
+        others = other_links(self.changes, Effects(bend.line.result))
+        others = joined(self.say("Allowing for the bend,"), continuing(others)) if others else others
+        if bend.line.is_step:
+            rest = self.say("The straight line smooths over a step, so do not read it as a steady change.")
+        else:
+            rest = self.say("The link with {x} bends, so quote the figure for the range concerned.", x=x)
+        text, rest = joined(text, others), joined(rest, others)
+        doubt = (
+            Doubt(Gravity.SHAPE, self.say("But {rest}", rest=continuing(bend.text)), rest) if bend.is_sharp else None
+        )
+        return Caution(text, doubt=doubt, line=bend.line)
+
+    def _of_combinations(self, judged: Judgement, other: str | None) -> Text:
+        """For a pattern that no one bend accounts for."""
+        lead = self.effects.lead
+        if not self.effects.is_clear(lead):
+            return joined(judged.statement, self.say("That could hide a link."))
+        if other:
+            names = {"x": self.subject.names.column(lead.column), "other": self.subject.names.column(other)}
+            if lead.column in self.result.design.origins:
+                return self.say("The trend varies by {other}, so the figure above is an average.", **names)
+            return self.say("The link with {x} varies by {other}, so the figure above is an average.", **names)
+        return self.say(
+            "The factors do not simply add up as the model assumes, so the figures are averages that may not hold for "
+            "every mix of them."
+        )
+
+    def of_a_forecast(self, verdict: Verdict, statement: Text) -> Caution:
+        analysis = self.result.analysis
+        if not verdict.columns and missed_partner(self.result, str(analysis.time)) in analysis.seasons:
+            statement = self.say("The seasonal pattern has shifted over time, which the model misses.")
+        return Caution(joined(statement, self.say("So the forecast is less sure than its interval says.")))

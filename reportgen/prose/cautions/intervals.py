@@ -1,0 +1,109 @@
+"""Cautions about how far the intervals can be trusted."""
+
+from reportgen.fitting.findings import SMALL_DF, Verdict
+from reportgen.fitting.remedies import WANDERING
+from reportgen.i18n.text import Text, joined
+from reportgen.prose.cautions.caution import Caution, Doubt, Gravity, Teller
+from reportgen.prose.verdicts import Judgement
+
+MOST_OVERSHOOT = 0.05  # of a fitted share, past 0 or 1
+FAR_FROM_BORDERLINE = 0.01  # a p-value, as a share of its level
+
+
+class Intervals(Teller):
+    def of_the_response(self, verdict: Verdict, statement: Text) -> Caution:
+        statement = joined(statement, self._overshoot())
+        found = None if self.has("unequal_variance") else self.consequence(verdict)
+        if found and found.is_grave:
+            return self.allowing_for(self.words.plain("the kind of outcome"), found, statement, None)
+        return Caution(statement)
+
+    def _overshoot(self) -> Text | None:
+        rows, response = self.result.rows, self.result.design.response
+        if not rows or self.result.response_kind != "yes_no" or response.transform:
+            return None
+        (low, high), fitted = map(float, self.result.extent(response)), rows.projection.fitted(slice(None))
+        if max(low - fitted.min(), fitted.max() - high) < MOST_OVERSHOOT * (high - low):
+            return None
+        beyond = self.words.plain("outside 0% to 100%")
+        if fitted.max() <= high or fitted.min() >= low:
+            beyond = self.words.plain("below 0%") if fitted.min() < low else self.words.plain("above 100%")
+        return self.say(
+            "For {some} of the {rows} it gives a share {beyond}, so a straight line is only a rough guide.",
+            beyond=beyond,
+            some=int(((fitted < low) | (fitted > high)).sum()),
+            rows=self.subject.names.rows(len(fitted)),
+        )
+
+    def of_dependence(self, verdict: Verdict, judged: Judgement) -> Caution:
+        rows, is_wandering = self.result.rows, verdict.figures["correlation"] >= WANDERING
+        assert rows is not None
+        if self.result.monitoring and self.result.monitoring.total and self.result.monitoring.total.interval:
+            return Caution()  # the comparison with the baseline has said it
+        if rows.order is None and not is_wandering:
+            statement = self.say(
+                "Neighbouring rows in the data tend to miss the fit in the same direction. If they share a time or a "
+                "group, the intervals may be too narrow."
+            )
+        elif rows.order is None:
+            statement = self.say(
+                "Neighbouring rows in the data are alike in a way that the model misses, perhaps because they share a "
+                "time or a group. So the figures may be much less certain than their intervals suggest."
+            )
+        elif is_wandering:
+            statement = self.say(
+                "The data stays above or below the fit for long spells. So the figures may be much less certain than "
+                "their intervals suggest."
+            )
+        elif rows.analysis.cluster:
+            return Caution(joined(judged.statement, judged.advice))
+        else:
+            return self.of_the_errors(verdict, judged, self.words.plain("misses that run in streaks over time"))
+        lead = self.effects.lead
+        if not (is_wandering and self.is_about_a_link and lead.column != rows.time and self.effects.is_clear(lead)):
+            return Caution(statement)
+        text = joined(statement, self.say("Do not rely on the finding until that is looked into."))
+        opening = self.say("But the rows do not look independent, so the link may be a coincidence.")
+        return Caution(text, doubt=Doubt(Gravity.LINK, opening, text))
+
+    def of_the_errors(self, verdict: Verdict, judged: Judgement, fault: str) -> Caution:
+        single = self.say("The intervals for single cases do not allow for it.") if self.has_single_cases else None
+        if verdict.code in self.result.inference.method.allows_for:
+            return Caution(joined(judged.statement, single) if single else None)
+        if found := self.consequence(verdict):
+            if not found.text:
+                return Caution(joined(judged.statement, single)) if single else Caution(harmless=fault)
+            told = self.allowing_for(fault, found, judged.statement, None)
+            unsettled = self.say("That leaves the finding unsettled.")
+            doubt = told.doubt and told.doubt._replace(rest=joined(judged.statement, unsettled))
+            return Caution(joined(told.text, single), doubt=doubt)
+        if verdict.code != "autocorrelation" and self.has("autocorrelation"):
+            return Caution()  # that caution has already doubted the intervals
+        rough = self.say("The intervals do not allow for that, so take them as a rough guide.")
+        return Caution(joined(judged.statement, rough))
+
+    def of_the_shape(self, statement: Text) -> Text | None:
+        """With enough rows, an estimate's interval does not need a bell curve."""
+        if self.has_single_cases:
+            return joined(statement, self.say("So the intervals for single cases are only a rough guide."))
+        if self.result.fit.df < SMALL_DF:
+            return joined(statement, self.say("With so few rows, the intervals are therefore approximate."))
+        return None
+
+    def of_overlap(self, verdict: Verdict) -> Text | None:
+        """It blurs only the coefficients concerned."""
+        columns = [name for name in verdict.columns if name in (self.effects.focus or verdict.columns)]
+        if not (columns and self.is_about_a_link):
+            return None
+        return self.say(
+            "Other factors carry nearly the same information as {names}, so it is hard to tell their links apart. "
+            "The intervals allow for that.",
+            names=self.subject.names.listed(columns),
+        )
+
+    def of_few_clusters(self, judged: Judgement) -> Caution:
+        lead = self.effects.lead
+        test = lead.test if self.is_about_a_link and len(lead.changes) == 1 else None
+        if test and test.p_value < FAR_FROM_BORDERLINE * self.result.inference.significance:
+            return Caution(joined(judged.statement, self.say("The main finding is far from borderline, though.")))
+        return Caution(joined(judged.statement, judged.advice))

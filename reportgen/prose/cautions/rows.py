@@ -1,0 +1,97 @@
+"""Cautions about outliers, and rows that the fit leans on."""
+
+import numpy as np
+
+from reportgen.data.table import Labels
+from reportgen.fitting.diagnostics import ROWS_KEPT
+from reportgen.fitting.findings import Verdict
+from reportgen.i18n.text import Text, continuing, joined
+from reportgen.prose.cautions.caution import Caution, Teller, doubt_of
+from reportgen.prose.verdicts import Judgement, rows_named
+
+HEAVY = 3  # times the mean weight
+MOST_HARMLESS_NAMED, MOST_NAMED_AT_ONCE = 2, 3  # rows
+
+
+class Rows(Teller):
+    def of_rows(self, verdict: Verdict, judged: Judgement) -> Caution:
+        words, count = self.words, len(verdict.rows)
+        if count >= ROWS_KEPT and self.result.response_kind:  # a count has its long tail by nature
+            return Caution()
+        if "cooks_distance" not in verdict.figures and self._are_in_unseen_levels(verdict):
+            return Caution()
+        found, statement = self.consequence(verdict), self._rows_stated(verdict, judged)
+        check = words.say_count(
+            "Check it for a mistake or a special cause.", "Check them for a mistake or a common cause.", count
+        )
+        if (
+            verdict.code == "influential"
+            and (weights := self.result.analysis.weights_source)
+            and self._are_heavy(verdict)
+        ):
+            check = words.say("The weighting by {name} is part of the reason.", name=self.subject.names.column(weights))
+        if not found:
+            return Caution(joined(statement, check if verdict.code == "outlier" else judged.advice), rows=verdict.rows)
+        if not found.text:
+            return self._of_harmless_rows(verdict)
+        without = words.say_count("Without it,", "Without them,", count)
+        if count >= ROWS_KEPT:  # the search stops there
+            without = words.say("Without the {some} farthest,", some=count)
+        outcome = joined(without, continuing(found.text))
+        opening = words.say_count(
+            "But this leans heavily on one case.", "But this leans heavily on {count} unusual cases.", count
+        )
+        if count <= MOST_NAMED_AT_ONCE and self.result.analysis.id:
+            opening = words.say("But this leans heavily on {rows}.", rows=rows_named(self.subject, verdict))
+        doubt = doubt_of(found, joined(opening, outcome), joined(statement, check))
+        return Caution(joined(statement, outcome, found.others, check), doubt=doubt, rows=verdict.rows)
+
+    def _are_in_unseen_levels(self, verdict: Verdict) -> bool:
+        """Alone in levels of a long category that does not lead, whose own estimates the page does not give."""
+        assert self.result.rows is not None
+        for name in self.result.design.levels:
+            column = self.result.rows.table.columns[name]
+            if name == self.effects.lead.column or not (self.effects.of(name).is_long and isinstance(column, Labels)):
+                continue
+            if (np.bincount(column.codes)[column.codes[list(verdict.rows)]] == 1).all():
+                return True
+        return False
+
+    def _are_heavy(self, verdict: Verdict) -> bool:
+        assert self.result.rows is not None
+        roots = self.result.rows.projection.root_weights(slice(None))
+        return roots is not None and bool(roots[list(verdict.rows)].min() ** 2 > HEAVY * (roots**2).mean())
+
+    def _are_outliers(self, verdict: Verdict) -> bool:
+        outliers = self.result.verdict("outlier")
+        return outliers is not None and {*verdict.rows} <= {*outliers.rows}
+
+    def _rows_stated(self, verdict: Verdict, judged: Judgement) -> Text:
+        count, statement = len(verdict.rows), judged.statement
+        if not self._are_outliers(verdict):
+            return statement
+        if count < ROWS_KEPT:  # a row that draws the fit to itself is far only from the fit without it
+            statement = self.words.say_count(
+                "One case is out of line with the rest: {rows}.",
+                "Some cases are out of line with the rest: {rows}.",
+                count,
+                rows=rows_named(self.subject, verdict),
+            )
+        if weights := self.result.analysis.weights_source:
+            opening = self.say("Given the weighting by {name},", name=self.subject.names.column(weights))
+            return joined(opening, continuing(statement))
+        return statement
+
+    def _of_harmless_rows(self, verdict: Verdict) -> Caution:
+        words, count = self.words, len(verdict.rows)
+        if count >= ROWS_KEPT:  # there may be many more than were left out
+            return Caution(harmless=words.plain("some very large misses"))
+        if verdict.code == "influential":
+            fault = words.say_count(
+                "one case that pulls hard on the fit", "{count} cases that pull hard on the fit", count
+            )
+        else:
+            fault = words.say_count("one unusual case", "{count} unusual cases", count)
+        if count > MOST_HARMLESS_NAMED or (self.result.analysis.weights_source and verdict.code == "outlier"):
+            return Caution(harmless=str(fault))  # the checks name them; by its weight, a near row may be unusual
+        return Caution(harmless=f"{fault} ({rows_named(self.subject, verdict)})", rows=verdict.rows)

@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.data.table import Floats
 from reportgen.fitting.design import Factor
 from reportgen.fitting.transforms import floats_in_own_units
-from reportgen.i18n.text import Text
+from reportgen.i18n.text import Text, continuing, joined
 from reportgen.maths import reals
 from reportgen.maths.rounding import brief, magnitude, rounded
 from reportgen.prose.changes import Changes
@@ -19,6 +19,13 @@ LARGEST_LOG = 5  # beyond this, the lower end rounds to 100% below
 
 
 def typical_miss(changes: Changes) -> Text | None:
+    told = _miss(changes)
+    if told and _weights(changes) is not None:
+        return joined(changes.words.say("With the same weighting,"), continuing(told))
+    return told
+
+
+def _miss(changes: Changes) -> Text | None:
     subject, words = changes.subject, changes.words
     fit, response = subject.fit, subject.design.response
     if fit.is_exact or not fit.sigma or subject.result.response_kind == "yes_no":

@@ -191,6 +191,9 @@ class Amounts:
         }[period]
         return one if found[1] == 1 else several
 
+    def is_time(self, column: str) -> bool:
+        return column not in self.subject.design.levels and bool(self.period(Step(Factor(column), Fraction(1))))
+
     def step_amount(self, step: Step) -> str:
         shown = brief(step.size, 8)
         if step.factor.natural_logs:

@@ -1,5 +1,6 @@
 """What a finding rests on: the rows, and how they are grouped and weighted."""
 
+from reportgen.fitting.remedies import WANDERING
 from reportgen.i18n.text import Text
 from reportgen.prose.subject import Subject
 
@@ -25,7 +26,9 @@ def basis(subject: Subject) -> list[Text]:
                 name=names.column(cluster),
             )
         )
-    if subject.analysis.standard_errors == "hac" and not subject.analysis.forecast:
+    order = subject.result.verdict("autocorrelation")
+    is_wandering = order is not None and order.figures.get("correlation", 0) >= WANDERING
+    if subject.analysis.standard_errors == "hac" and not (subject.analysis.forecast or is_wandering):
         sentences.append(say("The intervals allow for neighbouring periods being alike."))
     if not subject.design.intercept and not subject.design.levels:
         sentences.append(say("The fit has no intercept, so it is forced through the origin."))

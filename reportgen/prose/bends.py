@@ -107,7 +107,9 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str) -> Ben
             x=changes.names.column(step.factor.column),
             **values,
         )
-    return Bend(text, line, is_sharp=contrast > SHARP)
+    return Bend(
+        text, line, is_sharp=contrast > SHARP or bool(changes.period(step))
+    )  # a trend is read as the latest one
 
 
 def _in_outline(changes: Changes, sides: tuple[Change, Change], where: str) -> Text:

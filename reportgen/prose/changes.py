@@ -73,7 +73,7 @@ class Changes(Amounts):
             return say("On average, {y} is the same where {x} is {end} as where it is {start}{interval}.", **values)
         if self.is_coded(change.column):
             return self._between_codes(change, values)
-        if not self.effects.groups(change.column) and self.period(Step(Factor(change.column), Fraction(1))):
+        if not self.effects.groups(change.column) and self.is_time(change.column):
             return self._over_time(change, values)
         if change.size.value > 0:
             return say(

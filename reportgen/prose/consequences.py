@@ -155,7 +155,7 @@ def _moved(changes: Changes, after: Effects, columns: list[str]) -> Text | None:
         ):
             continue
         return changes.words.say(
-            "The figure for {x} is then about {new} instead of {old}.",
+            "The figure for {x} becomes about {new}, instead of {old}.",
             x=changes.names.column(effect.column),
             new=changes.signed(new),
             old=changes.signed(old),

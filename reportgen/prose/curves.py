@@ -6,7 +6,7 @@ from itertools import pairwise
 from reportgen.fitting.design import Factor
 from reportgen.i18n.text import Text, Words, joined
 from reportgen.prose.changes import Changes
-from reportgen.prose.effects import Change, Effect, Move, Step
+from reportgen.prose.effects import Change, Effect, Move
 from reportgen.prose.interpretation import along, shape
 from reportgen.prose.steps import landmarks
 
@@ -66,15 +66,11 @@ def _rates(changes: Changes, effect: Effect) -> list[Fraction] | None:
     return rates if is_one_way and effect.changes[0].scale != "model" else None
 
 
-def _is_time(changes: Changes, column: str) -> bool:
-    return bool(changes.period(Step(Factor(column), Fraction(1))))
-
-
 def _overall(changes: Changes, effect: Effect) -> Change:
     """Over the stretches of the table together or, for a series, from its start to its end."""
     first, last = effect.changes[0].by, effect.changes[-1].by
     assert isinstance(first, Move) and isinstance(last, Move)
-    ends = changes.result.extent(Factor(effect.column)) if _is_time(changes, effect.column) else (first.start, last.end)
+    ends = changes.result.extent(Factor(effect.column)) if changes.is_time(effect.column) else (first.start, last.end)
     return changes.effects.between(effect.column, *ends, {})
 
 
@@ -96,7 +92,7 @@ def _course(changes: Changes, effect: Effect, rates: list[Fraction]) -> list[Tex
         pace = words.term("a curve rises or falls…", "ever more steeply")
     elif is_plain and sizes == sorted(sizes, reverse=True) and sizes[0] > PACE * sizes[-1]:
         pace = words.term("a curve rises or falls…", "but ever more slowly")
-    is_time = _is_time(changes, effect.column)
+    is_time = changes.is_time(effect.column)
     what = words.term("the trend", "it") if is_time else changes.level(overall.scale)
     values: dict[str, Words] = {"along": along(changes, effect.column), "what": what, "pace": pace}
     if overall.size.value > 0:

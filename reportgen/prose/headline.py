@@ -1,14 +1,11 @@
 """A report's finding, in the few sentences that open it."""
 
-from dataclasses import replace
-
 from reportgen.fitting.contrasts import Value
-from reportgen.fitting.remedies import refitted
 from reportgen.i18n.grammar import Name
 from reportgen.i18n.text import Text, Words, capitalised, continuing, joined
 from reportgen.prose.changes import Changes
 from reportgen.prose.curves import curve_told, stated_change
-from reportgen.prose.effects import Change, Effect, Effects, Move
+from reportgen.prose.effects import Change, Effect, Move
 from reportgen.prose.interpretation import averaging, spread_of_levels
 from reportgen.prose.subject import Subject
 
@@ -271,28 +268,6 @@ def has_a_lead(changes: Changes) -> bool:
         return True
     some_stand_out = any(changes.effects.is_clear(each) is not False for each in changes.effects.ranked)
     return inference.is_clear(inference.overall.p_value) and some_stand_out
-
-
-def unadjusted_gap(changes: Changes) -> Text | None:
-    """The gap that a reader could find from the two groups' plain averages, where the controls change it much."""
-    effects, lead, design = changes.effects, changes.effects.lead, changes.subject.design
-    is_a_gap = lead.kind == "single" and effects.groups(lead.column) and not effects.partners(lead.column)
-    if not (is_a_gap and len(effects.focus) == 1 < len(design.columns) and design.intercept and changes.result.rows):
-        return None
-    own = tuple(each for each in design.regressors if lead.column in each.columns)
-    alone = refitted(changes.result, replace(design, regressors=own), changes.result.rows.table)
-    (gap,) = lead.changes
-    plain = Effects(alone).again(gap, None) if alone else gap
-    if plain.scale != gap.scale or not gap.size.limits or gap.size.limits[0] <= plain.size.value <= gap.size.limits[1]:
-        return None
-    assert isinstance(gap.by, Move)
-    values = changes.pair(gap.column, gap.by) | {
-        "size": changes.size_like(plain, gap),
-        "what": changes.level(gap.scale),
-    }
-    if plain.size.value > 0:
-        return changes.words.say("With no allowance for other factors, {what} is {size} higher for {one}.", **values)
-    return changes.words.say("With no allowance for other factors, {what} is {size} lower for {one}.", **values)
 
 
 def the_others(changes: Changes) -> list[Text]:

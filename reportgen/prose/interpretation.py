@@ -6,7 +6,7 @@ from fractions import Fraction
 from reportgen.fitting.design import Factor
 from reportgen.i18n.text import Text, joined
 from reportgen.prose.changes import Changes
-from reportgen.prose.effects import Effect, Effects, Move, Step
+from reportgen.prose.effects import Effect, Effects, Move
 from reportgen.prose.subject import Subject
 from reportgen.working.estimates import Estimates
 
@@ -75,7 +75,7 @@ def shape(changes: Changes, effect: Effect) -> Text:
 
 def along(changes: Changes, column: str) -> Text:
     """How a sentence about a curve's course starts."""
-    if changes.period(Step(Factor(column), Fraction(1))):
+    if changes.is_time(column):
         return changes.words.say("Over time,")
     return changes.words.say("As {x} rises,", x=changes.names.column(column))
 

@@ -271,7 +271,7 @@ def _response_kind(subject: Subject, verdict: Verdict) -> Judgement:
         ends, names = subject.result.extent(Factor(column)), subject.names
         statement = say(
             "This is a yes-or-no outcome: overall, {share} is {value}. The model shows how that varies on average, but "
-            "cannot predict a single case.",
+            "for a single case gives only a chance.",
             share=names.share(column, ends[1]),
             value=subject.words.percent(Fraction(int((values == values.max()).sum()), len(values)), hedged=True),
         )

@@ -122,6 +122,8 @@ def cautions(m, words, prose):
         del told["influential"]
     if "curvature" in told and words.says(prose, CLAIMS["off_the_fit"]):
         told["curvature"] = claim("off_the_fit", x=words.column("x"))
+    if words.says(prose, NOTES["breaks"]):  # it may explain the rest
+        told = {code: each for code, each in told.items() if code == "curvature" or words.says(prose, CLAIMS[each[0]])}
     for code, (key, values) in told.items():
         if words.says(prose, CLAIMS[key]) or code not in REMEDIED:
             yield key, values
@@ -131,7 +133,7 @@ def cautions(m, words, prose):
             assert words.says(prose, NOTES["little_difference"]), (code, prose)
             rows = m.findings[code].rows if code in ROW_FAULTS and not m.is_weighted else ()
             assert not 0 < len(rows) <= 2 or words.rows(rows, True) in prose
-    if not told:
+    if not told and not words.says(prose, NOTES["sway"]):  # which test_cautions judges
         yield from with_no_fault(m)
     if m.points and m.findings.keys() & {"unequal_variance", *(() if is_wandering else ["autocorrelation"])}:
         yield claim("single_cases")

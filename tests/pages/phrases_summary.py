@@ -120,6 +120,7 @@ many_lost | the finding may not hold for them. | le résultat peut ne pas valoir
 """
 
 NOTES = """
+sway | has much sway over the fit | pèse beaucoup sur l'ajustement
 breaks | he link is not a straight line. | e lien n'est pas une droite.
 bends | its figure in the table is only an average. | son chiffre dans le tableau n'est qu'une moyenne.
 brief_share | accounts for {~share}% of the variation in {y} | explique {~share} % de la variation de {y}

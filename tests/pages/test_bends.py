@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from statsmodels.stats.stattools import durbin_watson
 
 from tests.pages.figures import Chart
 from tests.pages.phrases import Words
@@ -127,3 +128,9 @@ def test_every_entry_of_the_table_that_bends_is_named():
 def test_a_curve_that_needs_two_more_powers_is_not_blamed_on_another_predictor():
     frame = BASE.assign(y=20 * np.exp(-((X - 5.5) ** 2) / 4) + Z + E / 2)
     assert "misses some of the shape of the link with x." in prose(frame, predictors=[{"poly": "x"}, "z"], focus="x")
+
+
+def test_what_the_break_explains_is_not_told_again():
+    frame = YEARS.assign(y=YEARS.t.clip(upper=60) / 5 + E / 3)
+    assert durbin_watson(smf.ols("y ~ year", frame).fit().resid) < 0.3
+    assert "long spells" not in prose(frame, **IN_YEARS)

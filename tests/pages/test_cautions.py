@@ -287,9 +287,20 @@ def test_another_figure_of_the_table_that_leaves_its_interval_is_given():
     frame = BASE.assign(y=30 * X + 2 * Z + E)
     frame.loc[7, ["z", "y"]] = 40, frame.y[7] + 20
     sizes = [smf.ols("y ~ x + z", rows).fit().params.z for rows in (frame.drop(7), frame)]
-    reads(prose(frame, predictors=["x", "z"]), "The figure for z is then about +# instead of +#.", *sizes)
+    reads(prose(frame, predictors=["x", "z"]), "The figure for z becomes about +#, instead of +#.", *sizes)
 
 
 def test_a_file_in_blocks_of_yes_and_no_is_not_called_dependent():
     frame = BASE.assign(y=1 * (X + 9 * E > 6), half=BASE.t // 60).sort_values(["half", "y"], ignore_index=True)
     assert "Neighbouring" not in prose(frame) and "independent" not in opening(frame)
+
+
+def test_a_row_that_is_no_finding_but_makes_the_figure_is_named():
+    frame = BASE[:20].assign(y=X[:20] / 2 + E[:20])
+    frame.loc[7, ["x", "y"]] = 13, 4.3
+    fits = [smf.ols("y ~ x", rows).fit() for rows in (frame.drop(7), frame)]
+    assert 0.5 < fits[1].get_influence().cooks_distance[0][7] < 1
+    pattern = (
+        "much sway over the fit: source row 8. Without it, the link with x is still clear, but its size is about #"
+    )
+    reads(prose(frame), pattern, fits[0].params.x)

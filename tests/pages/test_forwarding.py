@@ -108,7 +108,8 @@ def test_a_level_of_one_row_is_the_last_caution():
 
 def test_many_values_are_not_to_become_a_category():
     x = np.arange(120) // 4
-    prose = page_one(pd.DataFrame({"x": x, "y": 9 * (x % 2) + NOISE[0]})).prose
+    page = html(pd.DataFrame({"x": x, "y": 9 * (x % 2) + NOISE[0]}), sections=["diagnostics"])
+    prose = Page(page).sections["diagnostics"].prose
     assert "Try a polynomial in x" in prose and "category" not in prose
 
 

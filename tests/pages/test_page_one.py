@@ -63,8 +63,8 @@ def test_two_in_focus_are_each_told_in_their_own_steps():
     section = page_one(predictors=["x", "v", "p"], focus=["v", "x"], labels=labels)
     reads(
         section.prose,
-        "Each extra year of v goes with a decrease of about $# in y (95% interval: $# to $#). Each extra 10 years of x "
-        "goes with an increase of about $# in y (95% interval: $# to $#).",
+        "each extra year of v goes with a decrease of about $# in y (95% interval: $# to $#). On the same basis, each "
+        "extra 10 years of x goes with an increase of about $# in y (95% interval: $# to $#).",
         *(-fit.params.v, *-fit.conf_int().T.v[::-1], 10 * fit.params.x, *10 * fit.conf_int().T.x),
     )
     assert [cells for _, cells in section.all(Table)[0].columns[:2]] == [["v", "x"], ["+1 year", "+10 years"]]

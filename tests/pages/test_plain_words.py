@@ -93,3 +93,10 @@ def test_a_gap_that_the_controls_change_much_is_also_given_plain():
         means[1] - means[0],
     )
     assert "no allowance" not in opening(TWO, **config)
+
+
+def test_a_link_that_the_controls_reverse_is_said_to():
+    frame = BASE.assign(z=X + Z / 2, y=X - 3 * (X + Z / 2) + E)
+    assert smf.ols("y ~ x", frame).fit().tvalues.x < -2 and smf.ols("y ~ x + z", frame).fit().tvalues.x > 2
+    assert "the link with x runs the other way" in opening(frame, predictors=["x", "z"], focus="x")
+    assert "other way" not in opening(frame, predictors=["x", "z"], focus="z")

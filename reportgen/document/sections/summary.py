@@ -23,9 +23,10 @@ from reportgen.prose.cautions import cautions
 from reportgen.prose.changes import Changes
 from reportgen.prose.comparison import ranking
 from reportgen.prose.effects import Effects, Step
-from reportgen.prose.headline import finding, the_others, unadjusted_gap
+from reportgen.prose.headline import finding, the_others
 from reportgen.prose.predictions import prediction_in_words
 from reportgen.prose.suitability import all_clear, share_explained, share_in_brief
+from reportgen.prose.unadjusted import unadjusted
 from reportgen.prose.verdicts import judgement
 
 MOST_TERMS_WRITTEN = 3
@@ -53,7 +54,7 @@ PLANS = (
 def write(context: Context) -> Drafts:
     changes = Changes(context, Effects(context.result, context.estimates))
     asked = asked_for(context, changes)
-    found = cautions(changes, is_about_a_link=not asked)
+    found = cautions(changes, is_about_a_link=not asked, is_teaching=context.outline.is_teaching)
     lead = asked or _finding(context, changes, found.line)
     first = joined(Styled("strong", lead.finding), *lead.detail)
     opening = [joined(first, *lead.support)]
@@ -66,7 +67,7 @@ def write(context: Context) -> Drafts:
         below = [
             *_accuracy(context, changes, lead, plan.chart),
             *(() if context.analysis.forecast else _predictions(context, plan.predictions)),
-            *_cautions(context, asked, found.told, plan.cautions),
+            *_cautions(context, asked, found.told, plan.cautions, changes.is_time(changes.effects.lead.column)),
             *_rows(context),
         ]
         if _lines([*intro, *above, *below]) + sum(map(_chart_lines, figures)) <= PAGE_LINES:
@@ -79,7 +80,7 @@ def _finding(context: Context, changes: Changes, line: Break | None) -> Lead:
     first, *rest = finding(changes)
     return Lead(
         first,
-        [*the_others(changes), unadjusted_gap(changes), *basis(context)],
+        [*the_others(changes), unadjusted(changes), *basis(context)],
         partial(effects_table, changes),
         finding_chart(context, changes, line),
         detail=rest,
@@ -120,7 +121,7 @@ def _predictions(context: Context, most: int) -> Drafts:
         yield Paragraph(joined(*told, *beyond), label=str(label))
 
 
-def _cautions(context: Context, asked: Lead | None, of_the_model: list[Text], most: int) -> Drafts:
+def _cautions(context: Context, asked: Lead | None, of_the_model: list[Text], most: int, is_a_trend: bool) -> Drafts:
     words = context.words
     found = [*(asked.cautions if asked else ()), *of_the_model]
     most = max(most, len(found) - len(of_the_model))  # only the model's own are repeated among the checks
@@ -128,7 +129,7 @@ def _cautions(context: Context, asked: Lead | None, of_the_model: list[Text], mo
     inference = context.result.inference
     slopes = [each.p_value for each in inference.coefficients[context.design.intercept :] if each.p_value is not None]
     has_link = not inference.overall or inference.is_clear(min([inference.overall.p_value, *slopes]))
-    is_about_a_link = has_link and not asked and not context.fit.is_exact
+    is_about_a_link = has_link and not (asked or is_a_trend or context.fit.is_exact)
     cause = words.say("A link shows a cause only in a controlled experiment.") if is_about_a_link else None
     if len(found) > most + 1 and context.outline.has("diagnostics"):
         more = words.say_count(

@@ -30,16 +30,20 @@ class Cautions(NamedTuple):
     line: Break | None
 
 
-def cautions(changes: Changes, *, is_about_a_link: bool) -> Cautions:
+def cautions(changes: Changes, *, is_about_a_link: bool, is_teaching: bool) -> Cautions:
     """`is_about_a_link` is false where the page leads with a forecast, a baseline or a calibration."""
     judged = concerns(BriefSubject(changes.result, changes.words))
     by_code = {code: _caution(changes, is_about_a_link, code, each) for code, each in judged.items()}
+    bends = Bends(changes, is_about_a_link).of_lesser_bends(by_code.get("curvature")) if is_about_a_link else []
+    line = next((each.line for each in (*by_code.values(), *bends) if each.line), None)
+    if line:
+        by_code = {code: each for code, each in by_code.items() if not _is_explained(changes, code, each, line)}
     if "outlier" in by_code and "influential" in by_code:
         by_code.pop(_lesser_of_the_rows(changes, by_code), None)
-    found = list(by_code.values())
-    if is_about_a_link:
-        found += Bends(changes, is_about_a_link).of_lesser_bends(by_code.get("curvature"))
-    elif changes.result.analysis.forecast and by_code.keys() & {"curvature", "autocorrelation"}:
+    found = [*by_code.values(), *bends]
+    if is_about_a_link and not (line or changes.result.flagged_rows or is_teaching):
+        found.append(Rows(changes, is_about_a_link).of_the_most_swaying())
+    if changes.result.analysis.forecast and by_code.keys() & {"curvature", "autocorrelation"}:
         found.insert(0, Caution(recent_misses(changes)))
     gravest = max((each.doubt for each in found if each.doubt), key=lambda each: each.gravity, default=None)
     told = [each.doubt.rest if each.doubt and each.doubt is gravest else each.text for each in found]
@@ -56,8 +60,21 @@ def cautions(changes: Changes, *, is_about_a_link: bool) -> Cautions:
         joined(Styled("strong", gravest.text), gravest.more) if gravest else None,
         [text for text in told if text],
         tuple(row for each in found if len(each.rows) <= MOST_RINGED for row in each.rows),
-        next((each.line for each in found if each.line), None),
+        line,
     )
+
+
+def _is_explained(changes: Changes, code: FindingCode, caution: Caution, line: Break) -> bool:
+    """Whether a fault goes once the break is followed, or bears only on the one figure that the break has replaced."""
+    before, after = changes.result.verdict(code), line.result.verdict(code)
+    match code:
+        case "outlier" | "influential" if before:
+            return {*before.rows}.isdisjoint(line.result.flagged_rows)
+        case "unequal_variance" if not (caution.doubt or changes.result.predictions):
+            return True
+        case "unequal_variance" | "non_normal" | "autocorrelation":
+            return after is not None and after.state == "clear"
+    return False
 
 
 def _lesser_of_the_rows(changes: Changes, by_code: dict[FindingCode, Caution]) -> FindingCode:

@@ -92,6 +92,8 @@ class Bends(Teller):
         others = joined(self.say("Allowing for the bend,"), continuing(others)) if others else others
         if bend.line.is_step:
             rest = self.say("The straight line smooths over a step, so do not read it as a steady change.")
+        elif self.changes.is_time(lead.column):
+            rest = self.say("The trend has changed, so quote the figure for the period concerned.")
         else:
             rest = self.say("The link with {x} bends, so quote the figure for the range concerned.", x=x)
         text, rest = joined(text, others), joined(rest, others)

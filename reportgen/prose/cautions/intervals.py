@@ -103,7 +103,7 @@ class Intervals(Teller):
 
     def of_few_clusters(self, judged: Judgement) -> Caution:
         lead = self.effects.lead
-        test = lead.test if self.is_about_a_link and len(lead.changes) == 1 else None
+        test = lead.test if self.is_about_a_link and not lead.split_by and lead.kind != "levels" else None
         if test and test.p_value < FAR_FROM_BORDERLINE * self.result.inference.significance:
             return Caution(joined(judged.statement, self.say("The main finding is far from borderline, though.")))
         return Caution(joined(judged.statement, judged.advice))

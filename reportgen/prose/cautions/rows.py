@@ -9,6 +9,7 @@ from reportgen.i18n.text import Text, continuing, joined
 from reportgen.prose.cautions.caution import Caution, Teller, doubt_of
 from reportgen.prose.verdicts import Judgement, rows_named
 
+SWAYING, FEWEST_DF = 0.5, 10  # Cook's distance; with fewer degrees of freedom, some row nearly always sways
 HEAVY = 3  # times the mean weight
 MOST_HARMLESS_NAMED, MOST_NAMED_AT_ONCE = 2, 3  # rows
 
@@ -45,6 +46,21 @@ class Rows(Teller):
             opening = words.say("But this leans heavily on {rows}.", rows=rows_named(self.subject, verdict))
         doubt = doubt_of(found, joined(opening, outcome), joined(statement, check))
         return Caution(joined(statement, outcome, found.others, check), doubt=doubt, rows=verdict.rows)
+
+    def of_the_most_swaying(self) -> Caution:
+        """In a small sample, a row that is no finding can still make the figure."""
+        rows = self.result.rows
+        leaders = rows.diagnostics.extreme_rows if rows and rows.diagnostics and self.result.fit.df >= FEWEST_DF else ()
+        row = max(leaders, key=lambda each: each.cooks_distance or 0, default=None)
+        if row is None or (row.cooks_distance or 0) < SWAYING:
+            return Caution()
+        verdict = Verdict("influential", "raised", rows=(row.position,))
+        found = self.consequence(verdict)
+        if not (found and found.text):
+            return Caution()
+        statement = self.say("One case has much sway over the fit: {rows}.", rows=rows_named(self.subject, verdict))
+        without = self.words.say_count("Without it,", "Without them,", 1)
+        return Caution(joined(statement, without, continuing(found.text), found.others), rows=verdict.rows)
 
     def _are_in_unseen_levels(self, verdict: Verdict) -> bool:
         """Alone in levels of a long category that does not lead, whose own estimates the page does not give."""

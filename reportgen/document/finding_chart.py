@@ -53,7 +53,7 @@ def _view(rows: RowViews, changes: Changes, line: Break | None, most_dots: int) 
         return OverTime(changes, column, rows.observed, spells)
     if changes.effects.groups(column):
         return ByGroups(changes, column, rows.observed, most_dots)
-    return AlongNumbers(changes, column, rows.observed, line)
+    return AlongNumbers(changes, column, rows.observed, None if changes.effects.partners(column) else line)
 
 
 def _shows_whole_model(context: Context, view: HeldFixed) -> bool:

@@ -90,5 +90,8 @@ def broken(result: Result, factor: Factor, at: Fraction, *, is_step: bool, is_le
         values = np.maximum(data.base_values(factor), float(factor_at(factor, at)))
     kept = (each for each in design.regressors if not (is_level and factor in each.factors))
     design = replace(design, regressors=(*kept, Regressor((Factor(ADDED),), design.regressors[-1].term + 1)))
-    found = refitted(result, design, replace(data.table, columns=data.table.columns | {ADDED: Numbers(values)}))
+    table = replace(data.table, columns=data.table.columns | {ADDED: Numbers(values)})
+    # Where the spread is wide, chance alone bends a line.
+    is_uneven = not result.inference.is_robust and any(each.code == "unequal_variance" for each in result.findings)
+    found = (refitted(result, design, table, "hc3") if is_uneven else None) or refitted(result, design, table)
     return Break(factor, at, is_step, found) if found else None

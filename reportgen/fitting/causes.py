@@ -21,7 +21,7 @@ from reportgen.fitting.observations import Observations
 PATTERNS: tuple[FindingCode, ...] = ("curvature", "unequal_variance", "non_normal")
 SYMPTOMS: tuple[FindingCode, ...] = (*PATTERNS, "autocorrelation")
 MOST_STRAYS = 2  # more outliers than this, with no gap before them, are a shape
-FEWEST_IN_A_STRETCH = 6
+FEWEST_IN_A_STRETCH = 4
 PLAIN_PATTERN = 0.001
 # Any pattern of a size that matters is plain in this many rows.
 RUNS, RUN_LENGTH = 100, 2000

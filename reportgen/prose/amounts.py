@@ -198,6 +198,11 @@ class Amounts:
         shown = brief(step.size, 8)
         if step.factor.natural_logs:
             return self.words.plain("{number}%", number=self.words.number(shown))
+        if not self.names.unit(step.factor) and re.search(
+            r"(?i)^year |(?<!per) year$", self.names.column(step.factor.column)
+        ):
+            size, number = Decimal(shown.plain), self.words.number(shown)
+            return str(self.words.say_count("{number} year", "{number} years", size, number=number))
         return self.difference(shown, step.factor)
 
     def step(self, step: Step) -> dict[str, str]:

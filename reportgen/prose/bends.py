@@ -7,7 +7,8 @@ from typing import NamedTuple
 from reportgen.fitting.breaks import ADDED, Break, best_place, broken
 from reportgen.fitting.contrasts import factor_at
 from reportgen.fitting.design import Factor
-from reportgen.i18n.text import Text
+from reportgen.fitting.findings import LEVEL
+from reportgen.i18n.text import Text, joined
 from reportgen.maths import reals
 from reportgen.maths.rounding import magnitude, rounded
 from reportgen.prose.changes import Changes
@@ -41,8 +42,10 @@ def bend_in(changes: Changes, effect: Effect) -> Bend | None:
     if place.is_step and changes.effects.partners(effect.column):  # it would upset the groups' own slopes
         return None
     line = broken(result, step.factor, at, is_step=place.is_step)
-    if line is None or Effects(line.result).is_clear(Effects(line.result).of(ADDED)) is False:
+    if line is None:
         return None
+    if (test := Effects(line.result).of(ADDED).test) and test.p_value > LEVEL:
+        return Bend(None, line)
     return (_of_a_step if place.is_step else _of_two_slopes)(changes, line, step, where)
 
 
@@ -79,9 +82,9 @@ def _slope(line: Break, step: Step, *, is_beyond: bool = False) -> Change:
 
 
 def _within_each_stretch(changes: Changes, line: Break, step: Step) -> Step:
-    """A slope is not told for a longer step than it holds for."""
+    """A slope is not told for a far longer step than it holds for."""
     (low, high), at = changes.result.extent(step.factor), factor_at(step.factor, line.at)
-    while step.length > min(at - low, high - at) > 0 and step.factor.column not in changes.result.design.origins:
+    while step.length / 3 > min(at - low, high - at) > 0 and step.factor.column not in changes.result.design.origins:
         step = replace(step, size=step.size / 10)
     return step
 
@@ -93,30 +96,22 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str) -> Ben
     contrast = abs(sides[0].size.value - sides[1].size.value) / steeper
     if contrast < SLIGHT:
         return Bend(None, line)
-    if changes.effects.partners(step.factor.column):  # each group has a slope of its own
-        return Bend(_in_outline(changes, sides, where), line)
     first, second = (_clause(changes, side, step, magnitude(steeper) - 1) for side in sides)
     values = {"first": first, "second": second, "where": where}
     if changes.period(step):
         text = say("The trend is not steady: there is {first} until about {where}, and {second} after that.", **values)
     else:
         text = say(
-            "The link is not a straight line. Where {x} is below about {where}, each rise of {step} goes with {first}; "
+            "The link is not a straight line. With {x} below about {where}, each rise of {step} goes with {first}; "
             "above that, with {second}.",
             step=changes.step_amount(step),
             x=changes.names.column(step.factor.column),
             **values,
         )
-    return Bend(
-        text, line, is_sharp=contrast > SHARP or bool(changes.period(step))
-    )  # a trend is read as the latest one
-
-
-def _in_outline(changes: Changes, sides: tuple[Change, Change], where: str) -> Text:
-    say, values = changes.words.say, {"x": changes.names.column(sides[0].column), "where": where}
-    if abs(sides[0].size.value) > abs(sides[1].size.value):
-        return say("The link with {x} is steeper up to about {where} than beyond it.", **values)
-    return say("The link with {x} is steeper beyond about {where} than up to it.", **values)
+    if others := changes.effects.partners(step.factor.column):  # each group has slopes of its own
+        text = joined(text, say("Those are averages over {others}.", others=changes.names.listed(others)))
+    is_a_trend = bool(changes.period(step))  # which a reader takes for the latest one
+    return Bend(text, line, is_sharp=is_a_trend or contrast > SHARP)
 
 
 def _clause(changes: Changes, slope: Change, step: Step, place: int) -> str:

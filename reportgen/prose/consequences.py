@@ -21,6 +21,12 @@ class Consequence(NamedTuple):
     is_grave: bool = False
     keeps_the_link: bool = False  # so that only its size is in doubt
     others: Text | None = None  # what then becomes of the table's other entries
+    unsettled: tuple[str, ...] = ()  # those entries
+
+
+class OtherLinks(NamedTuple):
+    text: Text
+    columns: tuple[str, ...]
 
 
 def consequence(changes: Changes, verdict: Verdict) -> Consequence | None:
@@ -33,9 +39,7 @@ def consequence(changes: Changes, verdict: Verdict) -> Consequence | None:
     if found is None:
         return None
     others = other_links(changes, after)
-    if not (found.text or others):
-        return found
-    return found._replace(text=found.text or changes.words.say("The main finding stands."), others=others)
+    return found._replace(others=others.text, unsettled=others.columns)
 
 
 def _is_clear(effects: Effects, column: str, partner: str | None = None) -> bool | None:
@@ -141,37 +145,36 @@ def _is_within(value: Fraction, change: Change) -> bool:
     return change.size.limits is not None and change.size.limits[0] <= value <= change.size.limits[1]
 
 
-def _moved(changes: Changes, after: Effects, columns: list[str]) -> Text | None:
-    """The first of these entries whose figure leaves its own interval."""
-    for effect in map(changes.effects.of, columns):
-        if effect.kind != "single" or effect.split_by or after.of(effect.column).kind != "single":
-            continue
-        old = effect.changes[0]
-        new = after.again(old, None)
-        if (
-            new.scale != old.scale
-            or _is_within(new.size.value, old)
-            or abs(new.size.value / old.size.value - 1) <= MOST_SHIFT
-        ):
-            continue
-        return changes.words.say(
-            "The figure for {x} becomes about {new}, instead of {old}.",
-            x=changes.names.column(effect.column),
-            new=changes.signed(new),
-            old=changes.signed(old),
-        )
-    return None
+def _moved(changes: Changes, after: Effects, column: str) -> Text | None:
+    """Where this entry's figure leaves its own interval."""
+    effect = changes.effects.of(column)
+    if effect.kind != "single" or effect.split_by or after.of(column).kind != "single":
+        return None
+    (old,), x = effect.changes, changes.names.column(column)
+    new = after.again(old, None)
+    is_near = _is_within(new.size.value, old) or abs(new.size.value / old.size.value - 1) <= MOST_SHIFT
+    if is_near or new.scale != old.scale:
+        return None
+    return changes.words.say(
+        "The figure for {x} becomes about {new}, instead of {old}.",
+        x=x,
+        new=changes.signed(new),
+        old=changes.signed(old),
+    )
 
 
-def other_links(changes: Changes, after: Effects) -> Text:
-    """The table's other entries whose verdicts change."""
+def other_links(changes: Changes, after: Effects) -> OtherLinks:
+    """The table's other entries whose verdicts or figures change."""
     effects, say, listed = changes.effects, changes.words.say, changes.names.listed
     lead = effects.lead.column if has_a_lead(changes) else None
     others = [name for name in effects.focus or effects.design.columns if name != lead]
     verdicts = {name: (effects.is_clear(effects.of(name)), _is_clear(after, name)) for name in others}
-    lost, gained = ([name for name in others if verdicts[name] == pair] for pair in ((True, False), (False, True)))
-    return joined(
+    pairs = (True, False), (False, True), (True, True)
+    lost, gained, kept = ([name for name in others if verdicts[name] == pair] for pair in pairs)
+    moved = {name: text for name in kept if (text := _moved(changes, after, name))}
+    text = joined(
         say("The link with {x} is then no longer clear.", x=listed(lost, 3)) if lost else None,
         say("The link with {x} then becomes clear.", x=listed(gained, 3)) if gained else None,
-        _moved(changes, after, [name for name in others if verdicts[name] == (True, True)]),
+        next(iter(moved.values()), None),
     )
+    return OtherLinks(text, (*lost, *gained, *moved))

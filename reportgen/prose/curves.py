@@ -44,11 +44,13 @@ def curve_told(changes: Changes, effect: Effect) -> list[Text | None]:
     say, values = changes.words.say, {"x": changes.names.column(column), "value": changes.turn(column, turn)}
     if turn < changes.result.spread(Factor(column)).mean:
         doubt = say(
-            "It turns where {x} is {value}, but little data lies below that, so the turn may not be real.", **values
+            "The curve turns where {x} is {value}, but little data lies below that, so the turn may not be real.",
+            **values,
         )
     else:
         doubt = say(
-            "It turns where {x} is {value}, but little data lies above that, so the turn may not be real.", **values
+            "The curve turns where {x} is {value}, but little data lies above that, so the turn may not be real.",
+            **values,
         )
     return [*course, doubt]
 

@@ -82,7 +82,7 @@ def stated_changes(changes: Changes) -> list[Change]:
     """Those whose sizes the opening gives."""
     lead = changes.effects.lead
     if lead.kind == "levels":
-        return [changes.from_the_reference(lead) or changes.extremes(lead)]
+        return [_stated_gap(changes, lead)]
     return [stated_change(changes, lead)] if lead.kind == "curve" else list(lead.changes)
 
 
@@ -135,9 +135,9 @@ def _size(changes: Changes, effect: Effect) -> list[Text | None]:
             return [_widest_gap(changes, effect), _lone_groups_aside(changes, effect)]
         if changes.effects.is_clear(effect) is None:
             return [spread_of_levels(changes, effect)]
-        if against := changes.from_the_reference(effect):
-            return [_against_the_reference(changes, against)]
-        gap = _highest_and_lowest(changes, changes.extremes(effect))
+        gap = _between_levels(changes, _stated_gap(changes, effect))
+        if changes.from_the_reference(effect):
+            return [gap]
         return [gap, _lone_groups_aside(changes, effect), _close_seconds(changes, effect)]
     (change,) = effect.changes
     if changes.effects.is_clear(effect) and changes.effects.groups(effect.column):
@@ -165,31 +165,29 @@ def _level_named(changes: Changes, column: str, level: Value) -> str:
     return changes.words.plain("“{level}”", level=changes.value(column, level))
 
 
-def _highest_and_lowest(changes: Changes, gap: Change) -> Text:
-    assert isinstance(gap.by, Move)
-    told = changes.words.say(
-        "{what} differs clearly by {x}. At the widest gap, it is {size} higher for {high} than for {low}{interval}.",
-        what=changes.level(gap.scale),
-        x=changes.names.column(gap.column),
-        high=_level_named(changes, gap.column, gap.by.end),
-        low=_level_named(changes, gap.column, gap.by.start),
-        size=changes.size(gap),
-        interval=changes.interval(gap),
-    )
-    return capitalised(told)
-
-
-def _against_the_reference(changes: Changes, gap: Change) -> Text:
+def _between_levels(changes: Changes, gap: Change) -> Text:
     assert isinstance(gap.by, Move)
     say, values = changes.words.say, {"size": changes.size(gap), "interval": changes.interval(gap)}
     values |= {"one": _level_named(changes, gap.column, gap.by.end)}
     values |= {"other": _level_named(changes, gap.column, gap.by.start)}
     first = say("{what} differs clearly by {x}.", what=changes.level(gap.scale), x=changes.names.column(gap.column))
-    if gap.size.value > 0:
-        second = say("The widest gap from {other} is for {one}, where it is {size} higher{interval}.", **values)
+    if changes.from_the_reference(changes.effects.of(gap.column)):
+        if gap.size.value > 0:
+            second = say("The widest gap from {other} is for {one}, where it is {size} higher{interval}.", **values)
+        else:
+            second = say("The widest gap from {other} is for {one}, where it is {size} lower{interval}.", **values)
+    elif gap.size.value > 0:
+        second = say("At the widest gap, it is {size} higher for {one} than for {other}{interval}.", **values)
     else:
-        second = say("The widest gap from {other} is for {one}, where it is {size} lower{interval}.", **values)
+        second = say("At the widest gap, it is {size} lower for {one} than for {other}{interval}.", **values)
     return joined(capitalised(first), second)
+
+
+def _stated_gap(changes: Changes, effect: Effect) -> Change:
+    """It runs the same way as the table's, if the reference is one of its ends."""
+    if changes.ranked_levels(effect)[-1] == changes.subject.design.levels[effect.column][0]:
+        return changes.widest_from_the_reference(effect)
+    return changes.from_the_reference(effect) or changes.extremes(effect)
 
 
 def _lone_groups_aside(changes: Changes, effect: Effect) -> Text | None:

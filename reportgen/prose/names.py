@@ -23,7 +23,7 @@ from reportgen.maths import reals
 from reportgen.maths.formula import SUPERSCRIPTS
 from reportgen.maths.rounding import Rounded, as_typed
 
-AN_AVERAGE = re.compile(r"(?i)\b(average|mean|moyen(ne)?s?)\b")
+AN_AVERAGE = re.compile(r"(?i)\b(average|mean|m[eé]diane?|moyen(ne)?s?)\b")
 _LONG_PERIODS = {frozenset({0}): "y", frozenset({0, 3, 6, 9}): "QQQ y"}  # by the months in which they start
 
 
@@ -157,8 +157,10 @@ class Names:
         """Of the rows in which a response of two values has this one."""
         answer, y = self.answer(name, value), self.column(name)
         is_nought_or_one = self.result.extent(Factor(name))[0] == 0 and value == 1
-        if ANSWERS.get(answer.lower()) if answer else is_nought_or_one:
-            if len(y.split()) > 2:
+        # As "survived" is the event that "survival" names.
+        is_the_event = bool(answer and answer.endswith("ed") and y.startswith(answer[:-2].lower()))
+        if is_the_event or (ANSWERS.get(answer.lower()) if answer else is_nought_or_one):
+            if len(y.split()) > 2 or y.partition(" ")[0].endswith("ing"):
                 return Name.of(self.words.plain("the rate of {y}", y=y), "le")
             return Name.of(self.words.plain("the {y} rate", y=y), "le")
         if answer and self.is_plural(answer):

@@ -28,7 +28,7 @@ def slopes(frame, at, x="x", more=""):
 def test_a_line_that_hides_a_turn_gives_both_slopes_at_once(sign, first, second):
     frame = WHOLE.assign(y=-sign * 3 * np.abs(WHOLE.x - 7) + 2 * Z + E)
     pattern = (
-        f"But the link is not a straight line. Where x is below about 7, each rise of 1 goes with {first} of about #; "
+        f"But the link is not a straight line. With x below about 7, each rise of 1 goes with {first} of about #; "
         f"above that, with {second} of about #."
     )
     reads(opening(frame, **BOTH), pattern, *slopes(frame, 7, more=" + z"))
@@ -85,10 +85,24 @@ def test_a_wave_gets_no_figures():
     assert "the average lies off the fit" in text and "dashed" not in text
 
 
-def test_groups_with_their_own_slopes_get_only_the_outline():
+def test_groups_with_their_own_slopes_get_the_average_on_each_side():
     frame = WHOLE.assign(y=(6 + 2 * (BASE.g == "elm")) * WHOLE.x - 5 * (WHOLE.x - 4).clip(0) + E)
+    fit = smf.ols("y ~ x * g + np.maximum(x, 4)", frame).fit().params
+    below = fit["x"] + fit["x:g[T.elm]"] / 2
     text = prose(frame, predictors=["x", "g", {"interaction": ["x", "g"]}], focus="x")
-    assert "The link with x is steeper up to about 4 than beyond it." in text and "dashed" not in text
+    pattern = "an increase of about #; above that, with an increase of about #. Those are averages over g."
+    reads(text, pattern, below, below + fit["np.maximum(x, 4)"])
+    assert "dashed" not in text
+
+
+def test_a_wide_spread_at_one_end_is_no_bend():
+    assert "straight line" not in prose(BASE.assign(y=3 * X + X**2 * E / 8))
+
+
+def test_the_first_years_of_a_series_that_slows_are_no_outliers():
+    frame = YEARS[:21].assign(y=5 - 0.03 * YEARS.t[:21] - 0.1 * YEARS.t[:21].clip(upper=5) + E[:21] / 99)
+    text = prose(frame, **IN_YEARS)
+    assert "until about 1905" in text and "unusual" not in text and "out of line" not in text
 
 
 def test_a_share_that_levels_off_says_so_though_its_residuals_are_not_checked():

@@ -100,3 +100,9 @@ def test_a_link_that_the_controls_reverse_is_said_to():
     assert smf.ols("y ~ x", frame).fit().tvalues.x < -2 and smf.ols("y ~ x + z", frame).fit().tvalues.x > 2
     assert "the link with x runs the other way" in opening(frame, predictors=["x", "z"], focus="x")
     assert "other way" not in opening(frame, predictors=["x", "z"], focus="z")
+
+
+def test_the_opening_s_gap_runs_the_same_way_as_the_table_s():
+    frame = THREE.assign(y=THREE.y + 9 * (THREE.g == "ash"))
+    size = -smf.ols("y ~ g", frame).fit().params["g[T.oak]"]
+    reads(opening(frame, predictors="g"), "it is about # lower for “oak” than for “ash”", size)

@@ -64,8 +64,9 @@ def write(context: Context) -> Drafts:
     for plan in PLANS[1:] if asked or context.outline.is_teaching else PLANS:
         table, figures = lead.table(plan.entries), lead.figures(plan.chart)
         above: list[Draft] = [*map(Paragraph, opening), *([table] if table else [])]
+        # A chart at the side would part the equation from its sentence, and a line that breaks has no one equation.
         below = [
-            *_accuracy(context, changes, lead, plan.chart),
+            *_accuracy(context, changes, lead, may_have_equation=plan.chart != "beside" and not found.line),
             *(() if context.analysis.forecast else _predictions(context, plan.predictions)),
             *_cautions(context, asked, found.told, plan.cautions, changes.is_time(changes.effects.lead.column)),
             *_rows(context),
@@ -87,7 +88,7 @@ def _finding(context: Context, changes: Changes, line: Break | None) -> Lead:
     )
 
 
-def _accuracy(context: Context, changes: Changes, lead: Lead, chart: Size) -> Drafts:
+def _accuracy(context: Context, changes: Changes, lead: Lead, *, may_have_equation: bool) -> Drafts:
     words, design = context.words, context.design
     is_short = len(design.columns) == 1 and not design.levels and context.fit.p <= MOST_TERMS_WRITTEN
     # A manager can read an equation only in the page's own units.
@@ -99,7 +100,7 @@ def _accuracy(context: Context, changes: Changes, lead: Lead, chart: Size) -> Dr
     if context.outline.is_teaching and not design.response.transform:
         share = share_explained(context)
     text = joined(lead.accuracy or typical_miss(changes), share, ranking(context))
-    if is_short and chart != "beside":  # a chart at the side would part the equation from its sentence
+    if is_short and may_have_equation:
         yield Paragraph(joined(text, words.say("The fitted equation is:")), "lead_in", words.plain("How well it fits."))
         yield worked(FittedEquation(in_names=True))
     else:

@@ -47,15 +47,7 @@ def cautions(changes: Changes, *, is_about_a_link: bool, is_teaching: bool) -> C
         found.insert(0, Caution(recent_misses(changes)))
     gravest = max((each.doubt for each in found if each.doubt), key=lambda each: each.gravity, default=None)
     told = [each.doubt.rest if each.doubt and each.doubt is gravest else each.text for each in found]
-    if faults := [each.harmless for each in found if each.harmless]:
-        told.append(
-            changes.words.say_count(
-                "The checks found {faults}. That makes little difference to the main finding.",
-                "The checks found {faults}. Each makes little difference to the main finding.",
-                len(faults),
-                faults=changes.words.listing(faults),
-            )
-        )
+    told.append(_of_the_harmless(changes, found))
     return Cautions(
         joined(Styled("strong", gravest.text), gravest.more) if gravest else None,
         [text for text in told if text],
@@ -64,12 +56,35 @@ def cautions(changes: Changes, *, is_about_a_link: bool, is_teaching: bool) -> C
     )
 
 
+def _of_the_harmless(changes: Changes, found: list[Caution]) -> Text:
+    words, sentences = changes.words, []
+    if faults := [each.harmless for each in found if each.harmless]:
+        sentences.append(
+            words.say_count(
+                "The checks found {faults}. That makes little difference to the main finding.",
+                "The checks found {faults}. Each makes little difference to the main finding.",
+                len(faults),
+                faults=words.listing(faults),
+            )
+        )
+    if unsettled := list(dict.fromkeys(name for each in found for name in each.unsettled)):
+        sentences.append(
+            words.say_count(
+                "The table's result for {x} is less firm: it changes once the checks' findings are allowed for.",
+                "The table's results for {x} are less firm: they change once the checks' findings are allowed for.",
+                len(unsettled),
+                x=changes.names.listed(unsettled, 4),
+            )
+        )
+    return joined(*sentences)
+
+
 def _is_explained(changes: Changes, code: FindingCode, caution: Caution, line: Break) -> bool:
     """Whether a fault goes once the break is followed, or bears only on the one figure that the break has replaced."""
     before, after = changes.result.verdict(code), line.result.verdict(code)
     match code:
         case "outlier" | "influential" if before:
-            return {*before.rows}.isdisjoint(line.result.flagged_rows)
+            return 2 * len({*before.rows}.intersection(line.result.flagged_rows)) < len(before.rows)
         case "unequal_variance" if not (caution.doubt or changes.result.predictions):
             return True
         case "unequal_variance" | "non_normal" | "autocorrelation":
@@ -84,7 +99,11 @@ def _lesser_of_the_rows(changes: Changes, by_code: dict[FindingCode, Caution]) -
     def weight(code: FindingCode) -> tuple[int, bool, bool]:
         caution, holds_both = by_code[code], rows[code] >= rows["outlier"] | rows["influential"]
         is_short = len(rows[code]) < ROWS_KEPT
-        return caution.doubt.gravity if caution.doubt else 0, bool(caution.text), holds_both and is_short
+        return (
+            caution.doubt.gravity if caution.doubt else 0,
+            bool(caution.text or caution.unsettled),
+            holds_both and is_short,
+        )
 
     return "outlier" if weight("outlier") <= weight("influential") else "influential"
 

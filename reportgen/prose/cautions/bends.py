@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from reportgen.fitting.causes import PLAIN_PATTERN
+from reportgen.fitting.causes import MOST_STRAYS, PLAIN_PATTERN
 from reportgen.fitting.findings import Verdict
 from reportgen.fitting.remedies import missed_partner
 from reportgen.i18n.text import Text, continuing, joined
@@ -41,7 +41,10 @@ class Bends(Teller):
                 remedy = self.words.plain("a more flexible curve") if column == lead.column else fault
                 advice = self.say("Have it fitted as a curve before relying on the figure.")
                 return self.allowing_for(remedy, found, judged.statement, advice)
-            return Caution() if column in self._entries else Caution(harmless=fault)  # `of_lesser_bends` tells those
+            is_entry = column in self._entries  # `of_lesser_bends` tells those
+            return Caution(harmless=None if is_entry else fault, unsettled=found.unsettled)
+        if column != lead.column:
+            return Caution() if column in self._entries else Caution(judged.statement)
         if not self.effects.is_clear(lead):
             return Caution(joined(judged.statement, self.say("That could hide a link.")))
         return Caution(
@@ -61,8 +64,10 @@ class Bends(Teller):
         rows, verdict, lead = self.result.rows, self.result.verdict("curvature"), self.effects.lead
         if not (rows and rows.diagnostics and verdict):
             return []
+        outliers = self.result.verdict("outlier")
         real = [each for each in rows.diagnostics.bend_patterns() if each.p_value < PLAIN_PATTERN]
-        real = [] if verdict.rows or verdict.has_intercept_added else sorted(real, key=lambda each: each.p_value)
+        is_from_strays = 0 < len(verdict.rows) <= MOST_STRAYS or (outliers and "studentised_apart" in outliers.figures)
+        real = [] if is_from_strays or verdict.has_intercept_added else sorted(real, key=lambda each: each.p_value)
         bent = told.bent if told else None
         wanted = [each.column for each in real if each.column in (lead.column, *self._entries) and each.column != bent]
         tried = {
@@ -86,9 +91,7 @@ class Bends(Teller):
         if bend.text is None:
             return Caution(harmless=self.words.plain("a slight bend in the link with {x}", x=x))
         text = joined(bend.text, self.say("So the main finding gives only an average."))
-        if self.effects.partners(lead.column):
-            return Caution(text)
-        others = other_links(self.changes, Effects(bend.line.result))
+        others = other_links(self.changes, Effects(bend.line.result)).text
         others = joined(self.say("Allowing for the bend,"), continuing(others)) if others else others
         if bend.line.is_step:
             rest = self.say("The straight line smooths over a step, so do not read it as a steady change.")

@@ -33,6 +33,7 @@ class Caution(NamedTuple):
     doubt: Doubt | None = None
     rows: tuple[int, ...] = ()  # that it names
     line: Break | None = None  # that it describes
+    unsettled: tuple[str, ...] = ()  # the table's entries that a harmless fault does change
     bent: str | None = None  # the column whose bend it is about
 
 

@@ -72,7 +72,8 @@ class Intervals(Teller):
             return Caution(joined(judged.statement, single) if single else None)
         if found := self.consequence(verdict):
             if not found.text:
-                return Caution(joined(judged.statement, single)) if single else Caution(harmless=fault)
+                stands = Caution(joined(judged.statement, single)) if single else Caution(harmless=fault)
+                return stands._replace(unsettled=found.unsettled)
             told = self.allowing_for(fault, found, judged.statement, None)
             unsettled = self.say("That leaves the finding unsettled.")
             doubt = told.doubt and told.doubt._replace(rest=joined(judged.statement, unsettled))

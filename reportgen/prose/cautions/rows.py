@@ -34,7 +34,7 @@ class Rows(Teller):
         if not found:
             return Caution(joined(statement, check if verdict.code == "outlier" else judged.advice), rows=verdict.rows)
         if not found.text:
-            return self._of_harmless_rows(verdict)
+            return self._of_harmless_rows(verdict)._replace(unsettled=found.unsettled)
         without = words.say_count("Without it,", "Without them,", count)
         if count >= ROWS_KEPT:  # the search stops there
             without = words.say("Without the {some} farthest,", some=count)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from reportgen.fitting.breaks import ADDED, Break, best_place, broken
+from reportgen.fitting.causes import PLAIN_PATTERN
 from reportgen.fitting.contrasts import factor_at
 from reportgen.fitting.design import Factor
 from reportgen.fitting.findings import LEVEL
@@ -44,8 +45,12 @@ def bend_in(changes: Changes, effect: Effect) -> Bend | None:
     line = broken(result, step.factor, at, is_step=place.is_step)
     if line is None:
         return None
-    if (test := Effects(line.result).of(ADDED).test) and test.p_value > LEVEL:
-        return Bend(None, line)
+    test, is_uneven = (
+        Effects(line.result).of(ADDED).test,
+        any(each.code == "unequal_variance" for each in result.findings),
+    )
+    if test and test.p_value > (PLAIN_PATTERN if is_uneven else LEVEL):
+        return Bend(None, line) if is_uneven else None
     return (_of_a_step if place.is_step else _of_two_slopes)(changes, line, step, where)
 
 

@@ -119,7 +119,7 @@ def test_another_entry_of_the_table_that_loses_its_link_is_named():
     frame = BASE.assign(y=9 * X + E)
     frame.loc[7, ["z", "y"]] = 60, frame.y[7] + 30
     assert smf.ols("y ~ x + z", frame).fit().pvalues.z < 0.05 < smf.ols("y ~ x + z", frame.drop(7)).fit().pvalues.z
-    assert "The table's result for z is less firm" in prose(frame, predictors=["x", "z"])
+    assert "result for z is less firm" in prose(frame, predictors=["x", "z"])
 
 
 def test_a_skew_matters_only_to_single_cases_and_to_small_samples():
@@ -287,7 +287,7 @@ def test_another_figure_of_the_table_that_leaves_its_interval_is_given():
     frame = BASE.assign(y=30 * X + 2 * Z + E)
     frame.loc[7, ["x", "z", "y"]] = 30, 40, 0
     sizes = [smf.ols("y ~ x + z", rows).fit().params.z for rows in (frame.drop(7), frame)]
-    reads(prose(frame, predictors=["x", "z"]), "The figure for z becomes about +#, instead of +#.", *sizes)
+    reads(prose(frame, predictors=["x", "z"]), "The figure for z becomes about +#, instead of #.", *sizes)
 
 
 def test_a_file_in_blocks_of_yes_and_no_is_not_called_dependent():

@@ -19,6 +19,7 @@ class Markable(Answer):
     """With what marking needs beyond a writer's plain values: the ranges of the whole exercise."""
 
     ranges: Ranges = field(repr=False, compare=False)
+    has_words_beside: bool = False  # its question also asks for hypotheses and a conclusion
 
 
 def answers_of(
@@ -33,7 +34,7 @@ def answers_of(
     asked = [part for own in parts for part in own]
     words, ranges = context.words, Ranges(Routes(steps, routes), asked, context.q.decimals)
 
-    def answer(part: Part, points: float) -> Markable:
+    def answer(part: Part, points: float, has_words_beside: bool) -> Markable:
         step = worked[part.quantity]
         low, high = ranges.accepted(part.quantity)
         slips = (Slip(cause, words.cell(value, context.rounded(value))) for cause, value in part.slips.items())
@@ -48,10 +49,11 @@ def answers_of(
             tuple(slip for slip in slips if not low.value <= slip.value.shown.value <= high.value),
             tuple(worked[other.quantity].id for other in asked if other.quantity in earlier),
             ranges,
+            has_words_beside,
         )
 
     return [
-        tuple(answer(part, question.points / len(own)) for part in own)
+        tuple(answer(part, question.points / len(own), bool(question.credits)) for part in own)
         for question, own in zip(questions, parts, strict=True)
     ]
 

@@ -148,7 +148,8 @@ def _scheme(question: Question, answers: Sequence[Answer], words: Wording) -> li
     entries = [words.plain("{what}: {points}", what=what, points=share) for what in earners]
     sentences = [words.plain("; ").join(entries) + "."]
     if answers and question.credits:
-        sentences.append(words.plain("Expect also {credits}.", credits=words.listing(list(map(str, question.credits)))))
+        credits = words.listing(list(map(str, question.credits)))
+        sentences.append(words.plain("Check also {credits}, and take points off for a fault in them.", credits=credits))
     text = " ".join(sentences)
     return [Paragraph(text if answers else text[0].upper() + text[1:], "note", words.plain("Points."))]
 
@@ -160,6 +161,15 @@ def _instructions(composer: Composer, solver: Solver, answers: Sequence[Answer],
     is_new = precision and str(precision) not in told
     told |= {source, str(precision)}
     return [*own, *([Paragraph(precision)] if precision and is_new else [])]
+
+
+def _fewer_digits(answers: Sequence[Answer], words: Wording, told: set[str]) -> list[Block]:
+    """Otherwise the key would seem to break the paper's own instruction."""
+    note = words.say("The working below shows only the digits that each line needs, which may be fewer.")
+    if not answers or str(note) in told:
+        return []
+    told.add(str(note))
+    return [Paragraph(note, "note")]
 
 
 def _exercise(composer: Composer, context: Context, told: set[str]) -> Exercise:
@@ -176,8 +186,9 @@ def _exercise(composer: Composer, context: Context, told: set[str]) -> Exercise:
     opening, *passages = settled(_with_student_s_equation(solver), givens + solutions)
     answers = answers_of(context, questions, steps, other_routes(solver, steps))
     every_answer = [answer for own in answers for answer in own]
-    key = [*_instructions(composer, solver, every_answer, told), *opening]
-    sheet = [*key, *(front.formula_box(solver, steps) if has_formulas else [])]
+    instructions = _instructions(composer, solver, every_answer, told)
+    sheet = [*instructions, *opening, *(front.formula_box(solver, steps) if has_formulas else [])]
+    key = [*instructions, *_fewer_digits(every_answer, words, told), *opening]
     for at, question in enumerate(questions):
         points = words.cell(question.points, brief(question.points, 6))
         asked = QuestionBlock(ascii_lowercase[at], question.text, points, _worth(question.points, words), ())

@@ -22,7 +22,7 @@ CARRIED = (4, 6, CALCULATOR)
 OF_VALUE, OF_DELICATE_VALUE, OF_SPREAD = 0.022, 0.06, 0.15
 OF_SHORTFALL, NEAR_MOST = 0.25, 0.008  # for r and R², what matters is how far they are from 1
 OF_TERMS = 0.45  # a small difference of large terms is judged as if it were this share of them
-EXACT = Habit(15)
+EXACT, ROUGHEST = Habit(15), Habit(2)
 
 
 class Precision(NamedTuple):
@@ -140,6 +140,11 @@ class Ranges:
         ends = math.floor(Fraction(low) / unit + TIE), math.ceil(Fraction(high) / unit - TIE)
         first, last = min(ends[0], short.value // unit), max(ends[1], -(-short.value // unit))
         return Rounded(first, place, True, short.is_scientific), Rounded(last, place, True, short.is_scientific)
+
+    def could_be_rough(self, quantity: Quantity, value: float) -> bool:
+        """Whether rounding along the way, however carelessly, can give this value."""
+        span = self._by_any_route(ROUGHEST).span(quantity)
+        return span is None or ROUGHEST.applied(span).low <= value <= ROUGHEST.applied(span).high
 
     def following(
         self, quantity: Quantity, written: Mapping[Quantity, tuple[float, float]], through: Collection[Quantity]

@@ -11,6 +11,7 @@ from pathlib import Path
 from reportgen.config.job import Job
 from reportgen.document.compose import Composer
 from reportgen.errors import quoted
+from reportgen.exercises.copying import sheets_answered
 from reportgen.exercises.marking.summary import Results, summary
 from reportgen.jobs.built import BuiltSheets, sheet_digest
 from reportgen.jobs.claims import Claims
@@ -18,7 +19,7 @@ from reportgen.jobs.destination import Destination
 from reportgen.jobs.folder import STATE, Content, mark_of
 from reportgen.jobs.ledger import Ledger, Record
 from reportgen.jobs.marks_table import Edits, as_marked, read_edits, row_of
-from reportgen.jobs.naming import file_stems
+from reportgen.jobs.naming import file_stems, job_name
 from reportgen.jobs.outcome import Build, Listener
 from reportgen.jobs.pool import Pool
 from reportgen.jobs.returned import Returned
@@ -65,8 +66,15 @@ class _Marking:
         self.students = list(dict.fromkeys([*returned.students, *marked_by_hand]))
         stems = file_stems([(student,) for student in self.students])
         self.stems = {student: f"{self.root}/{stem}" for (student,), stem in stems.items()}
+        self.other_sheets = self._other_sheets()
         self.records: dict[str, Record] = {}
         self.build = Build(warnings=returned.warnings)
+
+    def _other_sheets(self) -> dict[str, list[str]]:
+        records = Claims(self.folder, self.job, job_name(self.job)).ledger.records.values()
+        keys = {record.who: record.answers for record in records if record.student_data}
+        found = {each: sheets_answered(self.returned.typed(each) or {}, own, keys) for each, own in keys.items()}
+        return {student: found[student] for student in self.students if found.get(student)}
 
     def run(self, pool: Pool | None, depth: int) -> Build:
         listener, rows, scripts = self.destination.listener, {}, {}
@@ -79,6 +87,7 @@ class _Marking:
             scripts[task.student] = replace(marked, files={}, answers={})
             listener.advanced()
         results = Results(repeated=self.returned.repeated, unknown=[who for _, who in self.returned.table.unknown])
+        results.other_sheets = self.other_sheets
         for student in self.students:
             if (total := scripts[student].total) is None:
                 results.absent.append(student)
@@ -99,7 +108,8 @@ class _Marking:
         waiting: deque[tuple[Task, Callable[[], Marked]]] = deque()
         for task in self.built.tasks(self.students):
             typed, stem = self.returned.typed(task.student), self.stems[task.student]
-            work = partial(mark_script, task, typed, self._edits_for(task), stem)
+            is_another_s = task.student in self.other_sheets
+            work = partial(mark_script, task, typed, self._edits_for(task), stem, fits_another_sheet=is_another_s)
             waiting.append((task, pool.submit(work) if pool else work))
             while len(waiting) > depth:
                 first, wait = waiting.popleft()
@@ -161,6 +171,8 @@ class _Marking:
             warnings.append(f"Student '{student}', {each.column}: {text} cannot be read as one number, so has no mark.")
         if len(unreadable) > MOST_WARNED:
             warnings.append(f"In all, {len(unreadable)} answers cannot be read. See to_mark in marks.csv.")
+        for student, sheets in list(results.other_sheets.items())[:MOST_WARNED]:
+            warnings.append(f"The answers of '{student}' do not fit their own sheet, but all fit {quoted(sheets)}.")
         if results.absent:
             warnings.append(f"Nothing was returned by {quoted(results.absent, MOST_WARNED)}.")
         for name in self.records[f"{self.root}/"].files:
@@ -168,5 +180,10 @@ class _Marking:
         tell(f"Marked {len(results.marks)} of {len(self.students)}. Their feedback is in {self.folder.at(self.root)}")
         if kept := sum(bool(each.by_teacher) for own in results.marks.values() for each in own):
             tell(f"Kept your own marks: {kept}.")
-        if waiting := [column for column, own in results.by_column.items() if any(each.is_waiting for each in own)]:
+        if waiting := [column for column in results.waiting if column not in results.deductions]:
             tell(f"Left for you: {quoted(waiting)}. Type their points in marks.csv, and mark again for the totals.")
+        if deductions := results.deductions:
+            tell(
+                "Hypotheses and conclusions are not checked. In marks.csv, type the points to take off, or 0, "
+                f"under {quoted(deductions)}."
+            )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from reportgen.data.student_rows import Roll, read_student_rows
-from reportgen.exercises.marking.marks import Mark, points_in, total_of
+from reportgen.exercises.marking.marks import Mark, points_in, points_under, total_of
 from reportgen.writers.spreadsheet import inert
 
 OURS = ("to_mark", "made_by")
@@ -40,20 +40,20 @@ def read_edits(path: Path, written: Mapping[str, Mapping[str, str]]) -> dict[str
         was, row = written[student], {name: text for each in rows for name, text in each.items() if text}
         marks = {name: text for name, text in row.items() if name in was and not _is_same(text, was[name])}
         total = marks.pop("total", "")
-        added_up = sum(points_in(text) or 0 for name, text in row.items() if name in was and name != "total")
+        added_up = sum(points_under(name, text) or 0 for name, text in row.items() if name in was and name != "total")
         own = {name: text for name, text in row.items() if name not in was and name not in OURS}
         found[student] = Edits(marks, "" if _is_same(total, cell(added_up)) else total, own)
     return found
 
 
 def row_of(student: str, marks: Sequence[Mark], edits: Edits) -> dict[str, str]:
-    def theirs(text: str) -> str:
-        return inert(text) if (points := points_in(text)) is None else cell(points)
+    def theirs(column: str, text: str) -> str:
+        return inert(text) if (points := points_under(column, text)) is None else cell(points)
 
     return {
         "student": inert(student),
-        **{mark.column: theirs(mark.by_teacher) or cell(mark.earned) for mark in marks},
-        "total": theirs(edits.total) or cell(total_of(marks)),
+        **{mark.column: theirs(mark.column, mark.by_teacher) or cell(mark.earned) for mark in marks},
+        "total": theirs("total", edits.total) or cell(total_of(marks)),
         "to_mark": " ".join(mark.column for mark in marks if mark.is_waiting),
         **{name: inert(text) for name, text in edits.own_columns.items()},
     }

@@ -23,13 +23,17 @@ class Returned:
         self.repeated = [student for student, rows in table.rows.items() if len(rows) > 1]
 
     def typed(self, student: str) -> dict[str, str] | None:
-        """None if they returned nothing. Two rows that disagree give text that cannot be read as one number."""
+        """None if they returned nothing; a dash is a blank on a paper that did come back.
+
+        Two rows that disagree give text that cannot be read as one number.
+        """
         rows = self.table.rows.get(student, [])
         given = {
             column: {read_answer(text).values or text: text for row in rows if not is_no_answer(text := row[heading])}
             for column, heading in self._headings.items()
         }
-        is_here = any(given.values()) if given else bool(rows)
+        cells = [row[heading] for row in rows for heading in self._headings.values()]
+        is_here = any(text.strip() for text in cells) if given else bool(rows)
         return {column: " | ".join(texts.values()) for column, texts in given.items()} if is_here else None
 
     @property

@@ -37,12 +37,16 @@ def pages(document: Document, stem: str, job: Job) -> dict[str, bytes]:
     return {stem + ending: content() if callable(content) else content for ending, content in written}
 
 
-def mark_script(task: Task, typed: dict[str, str] | None, edits: Edits, stem: str) -> Marked:
+def mark_script(
+    task: Task, typed: dict[str, str] | None, edits: Edits, stem: str, *, fits_another_sheet: bool
+) -> Marked:
     composer = Composer(task.job, student=task.student)
     sheet, key = sheet_and_key(composer, fitted(task))
     marks = [
         replace(each, by_teacher=edits.marks.get(each.column, "")) for each in marks_of(key, typed, composer.words)
     ]
+    if fits_another_sheet:  # no slip explains them
+        marks = [replace(each, slip="") for each in marks]
     if (total := points_in(edits.total)) is None:
         total = total_of(marks)
     if total is None and typed is None:

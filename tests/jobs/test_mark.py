@@ -7,6 +7,7 @@ import shutil
 import numpy as np
 import openpyxl
 import pytest
+from scipy.stats import linregress
 
 import reportgen
 from reportgen.config.load import load_job
@@ -154,12 +155,48 @@ def test_an_unquoted_decimal_comma_and_a_misspelt_heading_score_nobody_0(exam):
 
 def test_unknown_repeated_and_absent_students_are_named(exam):
     right = exam.worked("01")
-    marks = exam.mark([["01", *right], ["1", right[0], 5, "", right[3]], ["02", "", "", "-"], ["=cmd()", 1]])
+    marks = exam.mark([["01", *right], ["1", right[0], 5, "", right[3]], ["02", "", "", " "], ["=cmd()", 1]])
     assert [marks["01"][name] for name in COLUMNS] == ["2", "", "2", "3"]
     assert [(student, row["total"]) for student, row in marks.items()] == [("01", "7"), ("02", ""), ("03", "")]
     for said in ("row 5: '=cmd()' is no one", "'01' is listed more than once, in rows 2, 3", "by '02', '03'"):
         assert said in exam.warnings
     assert sorted(snapshot(exam.out / "marks")) == ["01.html", "marks.csv", "summary.html"]
+
+
+def test_a_paper_of_dashes_scores_0_and_an_empty_row_is_an_absence(exam):
+    marks = exam.mark([["01", "-", "-", "–", "-"], ["02", "", "", "", ""], ["03", "-"]])
+    assert [row["total"] for row in marks.values()] == ["0", "", "0"]
+    assert "Nothing was returned by '02'." in exam.warnings
+    assert "No answer" in exam.page("01")
+
+
+def test_rounding_is_not_blamed_for_what_it_cannot_give(exam):
+    slope, intercept, fitted, _ = exam.worked("01")
+    assert exam.points([slope, intercept + 17, fitted - 23, ""]) == ["2", "0", "0", "0"]
+    assert "Likely slip" not in exam.page("01")
+
+
+def test_answers_from_another_sheet_are_shown_to_the_teacher_alone(exam):
+    exam.mark([["01", *exam.worked("01")], ["02", *exam.worked("03")], ["03", *exam.worked("03", slope=7.25)]])
+    assert exam.warnings == "The answers of '02' do not fit their own sheet, but all fit '03'."
+    assert "Sheet that the answers fit 02 03" in exam.page("summary")
+    assert "Wrong" in exam.page("02")
+    assert "slip" not in exam.page("02")
+
+
+def test_the_words_of_a_test_are_left_to_the_teacher(tmp_path):
+    exam = Exam(tmp_path).build(worksheet={"questions": ["test"]})
+    line = linregress(*exam.data("01"))
+    rows, header = [["01", line.stderr, line.slope / line.stderr]], ["student", "slope_std_error", "slope_t"]
+    row = exam.mark(rows, header)["01"]
+    assert (row["total"], row["to_mark"]) == ("4", "deduct_a")
+    assert "4 out of 4, before your conclusions are checked" in exam.page("01")
+    assert "take off, or 0, under deduct_a" in exam.page("summary")
+    for typed, total in (("1", "3"), ("-1,5", "2.5"), ("0", "4")):
+        exam.edit("01", deduct_a=typed)
+        for _ in range(2):
+            row = exam.mark(rows, header)["01"]
+            assert (row["total"], row["to_mark"]) == (total, "")
 
 
 def test_a_teacher_s_marks_outlast_later_runs(exam):

@@ -38,6 +38,8 @@ def as_shown(text: str) -> str:
 def _comment(mark: Mark, words: Wording) -> str:
     if mark.by_teacher and mark.points is not None:
         return words.plain("Marked by your teacher")
+    if mark.is_waiting and not mark.worth:
+        return words.plain("Not checked yet: points may be taken off")
     if mark.is_waiting:
         return words.plain("Not marked yet")
     if mark.slip:
@@ -83,10 +85,13 @@ def feedback(title: str, key: Document, marks: Sequence[Mark], total: float, wor
         chapters.append(replace(chapter, sections=(Section("feedback", "", tuple(blocks)),)))
     waiting = sum(mark.worth for mark in marks if mark.is_waiting)
     points, most, left = (str(points_cell(each, words)) for each in (total, sum(mark.worth for mark in marks), waiting))
-    score = (
-        words.plain("{points} out of {most}, with {left} still to be marked", points=points, most=most, left=left)
-        if waiting
-        else words.plain("{points} out of {most}", points=points, most=most)
-    )
+    if waiting:
+        score = words.plain(
+            "{points} out of {most}, with {left} still to be marked", points=points, most=most, left=left
+        )
+    elif any(mark.is_waiting for mark in marks):
+        score = words.plain("{points} out of {most}, before your conclusions are checked", points=points, most=most)
+    else:
+        score = words.plain("{points} out of {most}", points=points, most=most)
     title = words.plain("{title}: feedback", title=title)
     return replace(key, title=title, analyses=tuple(chapters), alerts=(), failed_checks=(), points=score)

@@ -8,7 +8,7 @@ from reportgen.data.typed_answers import is_no_answer, read_answer
 from reportgen.document.blocks import QuestionBlock
 from reportgen.document.model import Chapter, Document
 from reportgen.exercises.answers import Markable, column_of
-from reportgen.exercises.marking.marks import Mark, Outcome
+from reportgen.exercises.marking.marks import DEDUCTION, Mark, Outcome
 from reportgen.i18n.wording import Wording
 from reportgen.maths.expression import Quantity
 
@@ -41,6 +41,11 @@ def marks_of(key: Document, typed: Mapping[str, str] | None, words: Wording) -> 
                 text = (typed or {}).get(column)
                 outcome, slip = _ABSENT if typed is None else script.judged(answer, text, answers)
                 yield Mark(column, label, answer.name, answer.points, outcome, text or "", str(answer.value), slip)
+            if worth and answers and answers[0].has_words_beside:
+                column = column_of(key, number, f"{DEDUCTION}{question.letter}")
+                yield Mark(
+                    column, label, words.plain("Hypotheses and conclusion"), 0, "absent" if typed is None else "written"
+                )
 
 
 def _is_in(value: float, answer: Markable) -> bool:
@@ -75,11 +80,12 @@ class _Script:
             return "unreadable", ""
         else:
             outcome, found = "wrong", [min(values, key=lambda value: abs(value - float(quantity.value)))]
+        # Before it is noted: once among the student's own answers, any value would follow from itself.
+        slip = self._slip(found[0], answer, beside) if outcome == "wrong" else ""
         self._written[quantity] = found[0], _half_unit(found[0])
-        if outcome != "wrong":
-            return outcome, ""
-        self._wrong[quantity] = self._written[quantity]
-        return outcome, self._slip(found[0], answer, beside)
+        if outcome == "wrong":
+            self._wrong[quantity] = self._written[quantity]
+        return outcome, slip
 
     def _follows(self, value: float, answer: Markable, through: Collection[Quantity]) -> bool:
         """From the earlier answers as written, or from the wrong ones alone with the rest carried unrounded."""
@@ -106,4 +112,5 @@ class _Script:
             return words.plain("decimal point misplaced")
         low, high = float(answer.low.value), float(answer.high.value)
         is_near = 2 * low - high <= value <= 2 * high - low
-        return words.plain("rounded too early") if is_near or self._follows(value, answer, self._written) else ""
+        is_rough = is_near and answer.ranges.could_be_rough(answer.step.target, value)
+        return words.plain("rounded too early") if is_rough or self._follows(value, answer, self._written) else ""

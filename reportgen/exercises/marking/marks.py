@@ -8,6 +8,7 @@ from reportgen.data.numbers import read_number
 
 # follows: right, given the student's own earlier answers. unreadable and written are left for the teacher.
 Outcome = Literal["right", "follows", "wrong", "blank", "unreadable", "written", "absent"]
+DEDUCTION = "deduct_"  # in the name of a column whose points are taken off
 
 
 def points_in(text: str) -> float | None:
@@ -15,9 +16,15 @@ def points_in(text: str) -> float | None:
     return min(written.values.values(), key=abs) if written else None
 
 
+def points_under(column: str, text: str) -> float | None:
+    """A deduction may be typed with or without its minus."""
+    points = points_in(text)
+    return -abs(points) if points and DEDUCTION in column else points
+
+
 @dataclass(frozen=True)
 class Mark:
-    """For one answer, or for a whole question that has no numeric answer."""
+    """For one answer, for a whole question that has no numeric answer, or for the words that go with a test."""
 
     column: str
     question: str  # such as (a), or 2(a)
@@ -35,7 +42,7 @@ class Mark:
 
     @property
     def points(self) -> float | None:
-        return points_in(self.by_teacher) if self.by_teacher else self.earned
+        return points_under(self.column, self.by_teacher) if self.by_teacher else self.earned
 
     @property
     def is_waiting(self) -> bool:

@@ -10,7 +10,7 @@ from reportgen.document.blocks import Block, Heading, Paragraph, TableBlock, Tab
 from reportgen.document.model import Chapter, Document, Section
 from reportgen.document.tables import count_column, text_column
 from reportgen.exercises.marking.feedback import as_shown, points_cell, points_column
-from reportgen.exercises.marking.marks import Mark
+from reportgen.exercises.marking.marks import DEDUCTION, Mark
 from reportgen.i18n.wording import NO_VALUE, Wording
 from reportgen.maths.rounding import rounded
 
@@ -24,6 +24,7 @@ class Results:
     absent: list[str] = field(default_factory=list)
     repeated: list[str] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)
+    other_sheets: dict[str, list[str]] = field(default_factory=dict)  # by student, the sheets that their answers fit
 
     @property
     def by_column(self) -> dict[str, list[Mark]]:
@@ -31,6 +32,15 @@ class Results:
         for mark in (mark for own in self.marks.values() for mark in own):
             columns.setdefault(mark.column, []).append(mark)
         return columns
+
+    @property
+    def waiting(self) -> list[str]:
+        return [column for column, own in self.by_column.items() if any(mark.is_waiting for mark in own)]
+
+    @property
+    def deductions(self) -> list[str]:
+        """The columns in which the words that go with a test are still to be checked."""
+        return [column for column in self.waiting if DEDUCTION in column]
 
     @property
     def unreadable(self) -> list[tuple[str, Mark]]:
@@ -99,7 +109,7 @@ def _to_do(results: Results, words: Wording) -> Iterator[Block]:
     def listed(names: Sequence[str]) -> str:
         return words.listing(names, MOST_LISTED)
 
-    if waiting := [column for column, own in results.by_column.items() if any(mark.is_waiting for mark in own)]:
+    if waiting := results.waiting:
         yield Paragraph(
             words.say(
                 "Type the missing points in marks.csv, under {columns}. Then mark again, to bring the totals and the "
@@ -107,6 +117,21 @@ def _to_do(results: Results, words: Wording) -> Iterator[Block]:
                 columns=listed(waiting),
             )
         )
+    if deductions := results.deductions:
+        yield Paragraph(
+            words.say(
+                "A test's points have gone to its numbers alone. Read each student's hypotheses and conclusion, and "
+                "type the points to take off, or 0, under {columns}.",
+                columns=listed(deductions),
+            )
+        )
+    if others := list(results.other_sheets.items())[:MOST_LISTED]:
+        columns = (
+            text_column(words.plain("Student"), (student for student, _ in others)),
+            text_column(words.plain("Sheet that the answers fit"), (words.listing(own, 3) for _, own in others)),
+        )
+        note = words.say("Sheets may have been swapped, or a row mistyped. Each student is marked on their own sheet.")
+        yield TableBlock("other_sheets", words.say("Answers that belong to another sheet."), columns, note)
     if unreadable := results.unreadable[:MOST_LISTED]:
         table = (
             text_column(words.plain("Student"), (student for student, _ in unreadable)),

@@ -72,7 +72,7 @@ def test_a_prediction_interval_is_turned_back_into_the_response_s_units():
 @pytest.mark.parametrize(
     ("term", "said"),
     [
-        ("slope", "For each increase of 1 in age (years), the predicted price falls by about $1.30."),
+        ("slope", "For each increase of 1 year in age, the predicted price falls by about $1.30."),
         ("intercept", "At age = 0, the predicted price is about $8.90. That lies outside the range"),
         ("r", "With r ≈ -0.806, the linear association between age and price is strong. It is negative"),
         ("r_squared", "accounts for 65% of the variation in price"),

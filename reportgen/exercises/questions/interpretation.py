@@ -122,6 +122,14 @@ def _per_step(solver: Solver, index: int) -> tuple[str, Quantity]:
     return solver.words.number(step.short), change
 
 
+def _increase(solver: Solver, factor: Factor, step: str) -> dict[str, str]:
+    """The `step` and the `x` of "each increase of 1 kg in body weight"."""
+    names = solver.context.names
+    if names.unit(factor) in (None, "%") or names.origin(factor.column):  # an increase of 1% would read as relative
+        return {"step": step, "x": names.with_unit(factor)}
+    return {"step": names.amount(step, factor), "x": names.factor(factor)}
+
+
 def _sharing(solver: Solver, index: int) -> list[Regressor]:
     """The regressors that have a column in common with this one, itself included."""
     columns = set(solver.design.regressors[index - 1].columns)
@@ -146,7 +154,7 @@ def _effect(solver: Solver, index: int) -> Text:
     values |= {"reference": names.factor(reference)} if reference else {}
     if level is None:
         step, change = _per_step(solver, index)
-        values |= {"x": names.with_unit(numeric[0]), "step": step, "size": amount(solver, change, is_size=True)}
+        values |= _increase(solver, numeric[0], step) | {"size": amount(solver, change, is_size=True)}
         effect = (
             say("For each increase of {step} in {x}, the predicted {y} falls by about {size}.", **values)
             if slope.value < 0

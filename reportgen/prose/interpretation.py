@@ -111,7 +111,7 @@ def intercept_meaning(subject: Subject, estimates: Estimates) -> Text:
         first = words.say(
             "The intercept, {value}, is the fitted {name} where {conditions}.",
             name=names.y,
-            conditions=words.listing([_at_zero(subject, factor) for factor in factors]),
+            conditions=words.listing([at_zero(subject, factor) for factor in factors]),
             **values,
         )
     ranges = [subject.result.extent(factor) for factor in factors if factor.level is None]
@@ -122,7 +122,7 @@ def intercept_meaning(subject: Subject, estimates: Estimates) -> Text:
     )
 
 
-def _at_zero(subject: Subject, factor: Factor) -> str:
+def at_zero(subject: Subject, factor: Factor) -> str:
     names = subject.names
     if factor.level is not None:
         return f"{names.column(factor.column)} = {subject.design.levels[factor.column][0]}"

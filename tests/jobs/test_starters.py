@@ -104,11 +104,16 @@ def test_a_forecast_is_logged_if_it_grows_by_a_percentage(tmp_path, grows, respo
     assert config["response"] == response
 
 
-def test_the_lesson_on_outliers_leaves_out_the_right_row(tmp_path):
-    whole, without = started(tmp_path, None, "outliers")[1].analyses
-    assert (without["n"], without["findings"]) == (whole["n"] - 1, [])
+def test_the_lesson_on_outliers_compares_the_two_fits(tmp_path):
+    page = next(path for path in started(tmp_path, None, "outliers")[1].paths if path.suffix == ".html")
+    assert "Without 1 row" in page.read_text()
+
+
+def test_made_up_data_with_a_row_left_out_has_no_variants(tmp_path):
+    started(tmp_path, None, "outliers")
+    settings = {"variants.count": 2, "exclude.rows": [4]}
     with pytest.raises(reportgen.ConfigError, match="leave out where and exclude"):
-        reportgen.build(tmp_path / "config.yaml", output=tmp_path / "class", settings={"variants.count": 2})
+        reportgen.build(tmp_path / "config.yaml", output=tmp_path / "class", settings=settings)
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """The table of models side by side, whose lines each have their own scale."""
 
 from tests.pages.digits import equal, is_rounding_of, value_of
+from tests.pages.oracle import Model
 
 
 def is_right(text, value):
@@ -9,10 +10,30 @@ def is_right(text, value):
     return equal(value_of(text), value) or is_rounding_of(text, value)
 
 
+def in_printed_order(m):
+    return m.rivals if m.config["compare"] == "auto" else sorted(m.rivals, key=lambda rival: rival[1].p)
+
+
 def check_side_by_side(doc, table):
-    words, rivals = doc.words, doc.model.rivals
+    words, rivals = doc.words, in_printed_order(doc.model)
     models = [model for _, model in rivals]
-    assert table.headers[1:] == [words(shape) if shape else f"({at})" for at, (shape, _) in enumerate(rivals, 1)]
+    assert table.headers[1:] == [
+        words(shape) if shape else words("numbered_main", count=at) if model is doc.model else f"({at})"
+        for at, (shape, model) in enumerate(rivals, 1)
+    ]
+    check_models(words, table, models)
+
+
+def without_flagged(doc):
+    """The second fit of the lesson on unusual rows, if the document has that lesson."""
+    m = doc.model
+    if not (doc.is_teaching and "diagnostics" in doc.sections and m.df >= 3 and not m.is_exact and m.flagged):
+        return None
+    rows = [*m.excluded, *(m.source_rows[row] for row in m.flagged)]
+    return Model(m.read, m.config | {"exclude": {"rows": rows}}) if m.df - len(m.flagged) >= 3 else None
+
+
+def check_models(words, table, models):
     lines = [list(line) for line in zip(*(cells for _, cells in table.columns), strict=True)]
     if len({model.response for model in models}) > 1:
         assert lines.pop(0) == [words("Response"), *(words.factor(model.response) for model in models)]

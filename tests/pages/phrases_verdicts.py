@@ -10,6 +10,7 @@ Cook | Cook's distance | Distance de Cook
 Model | Model | Modèle
 Coefficients | Coefficients | Coefficients
 Error | Error | Erreur
+numbered_main | ({count}) this model | ({count}) ce modèle
 this_model | {name} (this model) | {name} (ce modèle)
 line | straight line | affine
 quadratic | quadratic | quadratique

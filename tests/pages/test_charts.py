@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from tests.pages import changes
+from tests.pages.compared_tables import without_flagged
 from tests.pages.figures import NEAR, Chart
-from tests.pages.oracle import Factor, floats
+from tests.pages.oracle import Factor, Model, floats
 from tests.pages.phrases import CAPTIONS, NOTES, TERMS
 from tests.pages.reading import Figure, tidy
 
@@ -275,6 +276,16 @@ def overlay(m, words, chart):
     assert len({sample.dashes for (sample,) in chart.key.values()}) == len(m.rivals)
 
 
+def both_fits(m, words, chart):
+    x, y = own_axes(m, words, chart)
+    rows = [m.source_rows[row] for row in m.flagged]
+    rest = Model(m.read, m.config | {"exclude": {"rows": m.excluded + rows}})
+    chart.take_points([x[row] for row in m.flagged], [y[row] for row in m.flagged], "square")
+    chart.take_scatter(x, y)
+    chart.take_curve(m.curve, span_of(x))
+    chart.take_curve(rest.curve, span_of(x), dashed=True)
+
+
 def predictions(m, words, chart):
     fitted_model(m, words, chart)
     xs, ys = [m.given(point, m.numeric[0]) for point in m.points], [m.in_own_units(point.fit) for point in m.points]
@@ -289,7 +300,7 @@ def predictions(m, words, chart):
 
 CHECKS = [fitted_model, by_level, scatter, scatters, strengths, through_origin, through_means, means, residual_bars]
 CHECKS += [split, bands, coefficients, residual_checks, influence_checks, in_time, observed, added_variables, overlay]
-CHECKS = {each.__name__: each for each in (*CHECKS, predictions, against_x)} | {"fitted_line": fitted_model}
+CHECKS = {each.__name__: each for each in (*CHECKS, predictions, against_x, both_fits)} | {"fitted_line": fitted_model}
 ON_THE_MODELS_SCALE = {"through_origin", "through_means", "means", "residual_bars", "split", "observed", "against_x"}
 LEGENDS = {"residual_checks": ["against_fitted", "quantiles"], "influence_checks": ["scale_location", "leverage"]}
 
@@ -305,6 +316,7 @@ def expected_figures(doc):
     whole = whole if not has_curve(m) else "fitted_line" if is_straight else "fitted_model"
     in_fit = ["through_means" if m.intercept else "through_origin"] if m.has_one_x else []
     several = (["observed"] * has_curve(m) + ["added_variables"]) * (len(m.columns) > 1)
+    several += ["both_fits"] * bool(without_flagged(doc) and has_curve(m) and not m.levels)
     figures = {
         "summary": [whole]
         if opens_with_whole_model(m) and not draws_a_break(doc)

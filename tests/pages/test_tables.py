@@ -6,7 +6,7 @@ import numpy as np
 
 from tests.pages import symbols as known
 from tests.pages.cases import CASES
-from tests.pages.compared_tables import check_side_by_side
+from tests.pages.compared_tables import check_models, check_side_by_side, in_printed_order, without_flagged
 from tests.pages.digits import (
     LANGUAGE,
     as_decimal,
@@ -235,8 +235,12 @@ def unusual_rows(doc):
 
 def comparison(doc):
     m, words = doc.model, doc.words
-    names, models = [words.rival(*rival) for rival in m.rivals], [model for _, model in m.rivals]
-    yield words("Model"), [words("this_model", name=names[0]), *names[1:]]
+    names, models = [], []
+    for number, (shape, model) in enumerate(in_printed_order(m), 1):
+        name = words.rival(shape, model)
+        names.append(("" if shape else f"({number}) ") + (words("this_model", name=name) if model is m else name))
+        models.append(model)
+    yield words("Model"), names
     yield words("Coefficients"), [model.p for model in models]
     yield words("Error"), [model.left_out_error for model in models]
     yield "R^2", [model.r_squared if model.response == m.response else None for model in models]
@@ -275,6 +279,8 @@ def check_table(doc, table):
         assert not table.totals
     elif table.id == "side_by_side":
         check_side_by_side(doc, table)
+    elif table.id == "both_fits":
+        check_models(doc.words, table, [m, without_flagged(doc)])
     elif table.id == "fit" and not (known.is_by_hand(m) or m.has_one_x):
         check_columns(table, list(solution(doc, table)), m.decimals)
     else:
@@ -302,7 +308,8 @@ def test_each_section_has_its_tables(doc):
         "data": ["data", "variables"],
         "fit": ["fit"] * (known.is_by_hand(m) or not known.is_by_matrices(m)),
         "inference": ["coefficients", "anova", *by_term] if doc.is_teaching else ["coefficients", *by_term, "anova"],
-        "diagnostics": ["unusual_rows"] * bool(m.df >= 3 and not m.is_exact and m.unusual_rows),
+        "diagnostics": ["unusual_rows"] * bool(m.df >= 3 and not m.is_exact and m.unusual_rows)
+        + ["both_fits"] * bool(without_flagged(doc)),
         "prediction": ["predictions"] * ("inference" in doc.sections or len(m.points) > 4),
     }
     found = {

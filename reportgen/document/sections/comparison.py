@@ -24,6 +24,9 @@ def write(context: Context, rows: RowViews) -> Drafts:
     if comparison is None:
         return
     candidates = comparison.candidates
+    is_listed = context.analysis.compare != "auto"
+    if is_listed:  # built up from the smallest, as papers print them
+        candidates = tuple(sorted(candidates, key=lambda candidate: candidate.fit.p))
     response = context.names.with_unit(Factor(context.design.response.column))
     method = words.say_count(
         "Each model is fitted to the same {count} row. "
@@ -41,8 +44,14 @@ def write(context: Context, rows: RowViews) -> Drafts:
         )
     yield Paragraph(joined(method, ranking(context), skipped))
     names = [model_name(context, candidate) for candidate in candidates]
+    labels = [
+        words.plain("{name} (this model)", name=name) if candidate.is_main else name
+        for name, candidate in zip(names, candidates, strict=True)
+    ]
+    if is_listed and len(labels) > 1:
+        labels = [f"({number}) {label}" for number, label in enumerate(labels, 1)]
     columns = [
-        text_column(words.plain("Model"), (words.plain("{name} (this model)", name=names[0]), *names[1:])),
+        text_column(words.plain("Model"), labels),
         count_column(words.plain("Coefficients"), (candidate.fit.p for candidate in candidates)),
         number_column(
             words.plain("Error"),
@@ -82,6 +91,7 @@ def write(context: Context, rows: RowViews) -> Drafts:
         yield side_by_side(context, candidates)
     one_axis = {candidate.fit.design.columns for candidate in candidates} == {context.design.numeric_columns[:1]}
     if one_axis and len(candidates) <= MOST_OVERLAID:
-        fits = [candidate.fit for candidate in candidates]
+        fits = [candidate.fit for candidate in comparison.candidates]  # this model first, for the solid line
+        key = [model_name(context, candidate) for candidate in comparison.candidates]
         caption = words.say("The models of {y} against {x}, drawn together.", **against(context))
-        yield figure("comparison", caption, partial(rows.curve_charts.overlay, fits, names))
+        yield figure("comparison", caption, partial(rows.curve_charts.overlay, fits, key))

@@ -5,11 +5,12 @@ from functools import partial
 import numpy as np
 
 from reportgen.charts.curves import has_curve
-from reportgen.document.blocks import Paragraph, Size, TableBlock, TableColumn
+from reportgen.document.blocks import Heading, Paragraph, Size, TableBlock, TableColumn
 from reportgen.document.context import Context, RowViews, needs_rows
-from reportgen.document.drafts import Drafts, figure, lead_in
+from reportgen.document.drafts import Drafts, Once, figure, lead_in
 from reportgen.document.figures import density_note, observed_figure
 from reportgen.document.sections.inference import shown_indices
+from reportgen.document.sections.with_and_without import with_and_without
 from reportgen.document.tables import brief_column, id_column, number_column, row_labels
 from reportgen.fitting.diagnostics import RowMeasures
 from reportgen.fitting.distributions import NORMAL
@@ -38,9 +39,27 @@ def write(context: Context, rows: RowViews) -> Drafts:
             found = judgement(context, verdict)
             text = joined(*found)
             yield Paragraph(text, "alert" if verdict.is_raised else "plain", f"{topics(words)[verdict.code]}.")
+    yield Once("leverage and influence", list(_definitions(context)), is_theory=True)
     yield from _charts(context, rows)
     yield from _unusual_rows(context, rows)
     yield from _several_predictors(context, rows)
+    yield from with_and_without(context, rows)
+
+
+def _definitions(context: Context) -> Drafts:
+    say = context.words.say
+    text = joined(
+        say(
+            "A row's studentised residual is how far it lies from the fit to the other rows, in standard errors. "
+            "Its leverage, from 0 to 1, is how unusual its predictors are, and so how hard it can pull the fit."
+        ),
+        say(
+            "Cook's distance combines the two: it measures how far the fitted values move when the row is left out. "
+            "A value near 1 or above is large."
+        ),
+    )
+    yield Heading(context.words.plain("Three measures of a row"))
+    yield Paragraph(text)
 
 
 def _charts(context: Context, rows: RowViews) -> Drafts:

@@ -1,5 +1,6 @@
 """The table that papers print: a column for each model, with each standard error under its estimate."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -19,17 +20,29 @@ Line = tuple[Words, list[Cell]]
 
 def side_by_side(context: Context, candidates: tuple[Candidate, ...]) -> TableBlock:
     words = context.words
-    lines = [*_responses(context, candidates), *_terms(context, candidates), *_measures(context, candidates)]
-    columns = [text_column(words.plain("Term"), (label for label, _ in lines))]
-    for at, candidate in enumerate(candidates):
-        header = shape_name(candidate.shape, words) if candidate.shape else f"({at + 1})"
-        columns.append(TableColumn(header, tuple(cells[at] for _, cells in lines)))
+    headers = [_header(context, candidate, number) for number, candidate in enumerate(candidates, 1)]
     note = joined(
-        words.say("The models are in the order of the table above, with this one first."),
+        words.say("The models are in the order of the table above."),
         words.say("Standard errors are in brackets."),
         robust_note(context),
     )
-    return TableBlock("side_by_side", words.say("The models side by side."), tuple(columns), note)
+    return TableBlock(
+        "side_by_side", words.say("The models side by side."), model_columns(context, candidates, headers), note
+    )
+
+
+def _header(context: Context, candidate: Candidate, number: int) -> str:
+    if candidate.shape:
+        return shape_name(candidate.shape, context.words)
+    return context.words.plain("({number}) this model", number=str(number)) if candidate.is_main else f"({number})"
+
+
+def model_columns(
+    context: Context, candidates: tuple[Candidate, ...], headers: Sequence[str]
+) -> tuple[TableColumn, ...]:
+    lines = [*_responses(context, candidates), *_terms(context, candidates), *_measures(context, candidates)]
+    terms = text_column(context.words.plain("Term"), (label for label, _ in lines))
+    return terms, *(TableColumn(header, tuple(cells[at] for _, cells in lines)) for at, header in enumerate(headers))
 
 
 def _numbers(context: Context, values: list[Fraction | None]) -> list[Cell]:

@@ -113,6 +113,7 @@ def _fit(context: Context, shown: Shown) -> Iterator[Point]:
     words, plain, estimates = context.words, context.words.plain, context.estimates
     meanings = f"heading {plain('What the coefficients mean')}"
     by_rows = ("step coefficient_*", "step intercept", "step matrix_row_*")
+    yield Point(plain("An interaction lets one link depend on another"), (f"heading {plain('The interaction')}",))
     if any(name.endswith("_percent") for name in shown.steps):
         yield Point(plain("With a logged response, changes are in per cent"), (meanings,))
     if slope := shown.steps.get("slope"):
@@ -225,12 +226,18 @@ def _diagnostics(context: Context, shown: Shown) -> Iterator[Point]:
         yield Point(str(raised), opens=True)
     else:
         yield Point(plain("Each assumption needs its own check"), opens=True)
+    yield Point(plain("A row can be unusual in three ways"), (f"heading {plain('Three measures of a row')}",))
     yield Point(plain("Residuals should be patternless and near normal"), ("figure residual_checks",))
     yield Point(plain("The spread should be even, with no row in control"), ("figure influence_checks",))
     yield Point(plain("Residuals should not run together in time"), ("figure in_time",))
     yield Point(plain("Unusual rows deserve a second look"), ("table unusual_rows",))
     yield Point(plain("The fitted model can be set against the data"), ("figure observed",))
     yield Point(plain("Each term can be seen with the others taken out"), ("figure added_variables",))
+    yield Point(plain("The two fits can be compared by eye"), ("figure both_fits",))
+    yield Point(
+        plain("Fitting again shows what the unusual rows do"),
+        (f"heading {plain('With and without the unusual rows')}",),
+    )
 
 
 def _comparison(context: Context, shown: Shown) -> Iterator[Point]:

@@ -36,11 +36,6 @@ WITHOUT_A_TABLE: dict[str, Draft] = {
         Key("sections", ["data", "fit", "residuals", "diagnostics"]),
     ],
 }
-WITH_AND_WITHOUT: Draft = [
-    Key("title", "What one outlier does"),
-    "If you change the data, change the row to the outlier that the handout names.",
-    Key("analyses", [{"title": "All the rows"}, {"title": "Without the outlier", "exclude": {"rows": [4]}}]),
-]
 
 
 def made_up(job: str, response: str) -> Draft:
@@ -55,7 +50,7 @@ def made_up(job: str, response: str) -> Draft:
         *model(response, ["practice" if response == "hours" else "hours"], {}, "these two name the made-up columns"),
         *([] if job == "outliers" else [Key("predict", [10])]),
         *WITHOUT_A_TABLE[job],
-        *(WITH_AND_WITHOUT if job == "outliers" else options(response, *COURSE)),
+        *([Key("title", "What one outlier does")] if job == "outliers" else options(response, *COURSE)),
     ]
 
 
@@ -101,7 +96,7 @@ def quiz(columns: Columns) -> Iterator[Draft]:
 
 
 def outliers(columns: Columns) -> Iterator[Draft]:
-    keys = [*WITHOUT_A_TABLE["outliers"], "exclude: {rows: [2]}   # to fit again without a row"]
+    keys = [*WITHOUT_A_TABLE["outliers"], "exclude: {rows: [2]}   # to leave a row out altogether"]
     return _lines(columns, keys, predicts=False)
 
 

@@ -1,0 +1,71 @@
+"""The lesson on what unusual rows do to a fit: the last part of the section on checks."""
+
+import numpy as np
+
+from reportgen.charts.chart import Chart, Highlights
+from reportgen.charts.curves import has_curve
+from reportgen.document.blocks import Heading, Paragraph, TableBlock
+from reportgen.document.context import Context, RowViews
+from reportgen.document.drafts import Drafts, figure, lead_in
+from reportgen.document.figures import against
+from reportgen.document.sections.inference import robust_note
+from reportgen.document.sections.side_by_side import model_columns
+from reportgen.fitting.comparison import Candidate
+from reportgen.fitting.least_squares import Fit
+from reportgen.fitting.remedies import refitted
+from reportgen.i18n.text import Text, joined
+
+MOST_NAMED = 5
+
+
+def with_and_without(context: Context, rows: RowViews) -> Drafts:
+    words, result, table = context.words, context.result, rows.observed.table
+    flagged = sorted(result.flagged_rows)
+    if not (flagged and context.outline.is_teaching):
+        return
+    rest = refitted(result, context.design, table.take(np.delete(np.arange(len(table)), flagged)))
+    if rest is None:
+        return
+    names = [
+        words.plain("All the rows"),
+        str(words.say_count("Without {count} row", "Without {count} rows", len(flagged))),
+    ]
+    fits = tuple(
+        Candidate(each.fit, None, each is result, None, None, each.inference.coefficients) for each in (result, rest)
+    )
+    yield Heading(words.plain("With and without the unusual rows"))
+    yield lead_in(
+        words.say(
+            "To see what changes, we fit the model again without {rows}.",
+            rows=context.names.some_rows(flagged, MOST_NAMED),
+        )
+    )
+    note = joined(words.say("Standard errors are in brackets."), robust_note(context))
+    yield TableBlock("both_fits", words.say("The two fits."), model_columns(context, fits, names), note)
+    if has_curve(context.design) and not context.design.levels:
+
+        def chart() -> Chart:
+            charts = rows.curve_charts
+            both = charts.overlay([result.fit, rest.fit], names)
+            return both.add(Highlights(charts.x[flagged], charts.y[flagged], "square"))
+
+        caption = words.say("Both fits of {y} against {x}. A square marks a row that is left out.", **against(context))
+        yield figure("both_fits", caption, chart)
+    yield Paragraph(_moral(context, rest.fit))
+
+
+def _moral(context: Context, rest: Fit) -> Text:
+    say, fit, number = context.words.say, context.fit, context.number
+    slope = None
+    if context.design.has_one_x:
+        slope = say(
+            "The slope goes from {old} to {new}.", old=number(fit.estimates[-1]), new=number(rest.estimates[-1])
+        )
+    assert fit.sigma is not None and rest.sigma is not None
+    return joined(
+        slope,
+        say("$R^2$ goes from {old} to {new}.", old=number(fit.r_squared), new=number(rest.r_squared)),
+        say("The typical miss, $s$, goes from {old} to {new}.", old=number(fit.sigma), new=number(rest.sigma)),
+        say("Each miss counts by its square, so one large miss can outweigh many small ones."),
+        say("A closer fit is no reason to drop a row. Find out why it is unusual, and if in doubt report both fits."),
+    )

@@ -1,7 +1,7 @@
 """The page that compares a job's groups."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -15,16 +15,18 @@ from reportgen.document.compose import Composer
 from reportgen.document.drafts import figure, listed
 from reportgen.document.model import Chapter, Document, Section
 from reportgen.document.tables import count_column, limit_columns, number_column, text_column
-from reportgen.fitting.design import INTERCEPT
+from reportgen.fitting.design import INTERCEPT, Factor, Regressor
+from reportgen.fitting.missed_season import missed_season
 from reportgen.fitting.result import Result
 from reportgen.fitting.statistics import coefficient_values, monitoring_values
-from reportgen.i18n.text import Link, Words, joined
+from reportgen.i18n.text import Link, Text, Words, joined
 from reportgen.i18n.wording import NO_VALUE, Wording
 from reportgen.maths import reals
 from reportgen.maths.markup import formula
 from reportgen.maths.rounding import Decimals
+from reportgen.prose.monitoring import newest_time
 from reportgen.prose.names import Names
-from reportgen.prose.verdicts import topics
+from reportgen.prose.subject import Subject
 
 MOST_CHARTED_GROUPS = 40
 MOST_CHARTED_TERMS = 12
@@ -41,7 +43,7 @@ class Entry:
 
 def overview(result: Result, words: Wording) -> dict[str, Any]:
     """The few results that an index shows."""
-    labels = map(Names(result, words).regressor, result.design.coefficients)
+    labels = map(partial(_label, Names(result, words)), result.design.coefficients)
     coefficients = [values | {"label": label} for values, label in zip(coefficient_values(result), labels, strict=True)]
     findings = [verdict.code for verdict in result.findings]
     return {
@@ -50,28 +52,28 @@ def overview(result: Result, words: Wording) -> dict[str, Any]:
         "coefficients": coefficients,
         "findings": findings,
         "monitoring": monitoring_values(result),
+        "newest": result.monitoring and newest_time(Subject(result, words), result.monitoring),
+        "missed_season": asdict(season) if (season := missed_season(result)) else None,
     }
 
 
-def index_document(job: Job, entries: list[Entry], alerts: list[Words]) -> Document:
+def _label(names: Names, regressor: Regressor) -> str:
+    """A date's slope is per day, whatever the column is called."""
+    if regressor.factors in [(Factor(name),) for name in names.result.design.origins]:
+        return names.words.plain("{term} (per day)", term=names.regressor(regressor))
+    return names.regressor(regressor)
+
+
+def index_document(job: Job, entries: list[Entry], alerts: list[Words], title: str | None) -> Document:
     words = Wording(job.config.language)
     fitted = [entry for entry in entries if entry.analyses]
-    states = {
-        "failed": words.plain("Failed"),
-        "skipped": words.plain("Skipped"),
-        "check_failed": words.plain("Built"),
-    }
-    sections = [
+    newest = job.config.checks.newest_as_expected
+    sections = [*_checks(entries, newest, words), *_attention(entries, words)]
+    sections += [
         section
         for position, analysis in enumerate(job.config.each_analysis)
-        if analysis.baseline and (section := _against_baselines(analysis, position, fitted, words))
+        if analysis.baseline and (section := _against_baselines(analysis, position, fitted, words, newest))
     ]
-    if troubled := [entry for entry in entries if entry.message]:
-        lines = [
-            words.say("{group}. {state}: {reason}", group=entry.name, state=states[entry.state], reason=entry.message)
-            for entry in troubled
-        ]
-        sections.append(Section("attention", words.plain("Needs attention"), (listed(lines),)))
     for position, analysis in enumerate(job.config.each_analysis if fitted else ()):
         rows = [(entry, entry.analyses[position]) for entry in fitted]
         blocks = (
@@ -81,12 +83,51 @@ def index_document(job: Job, entries: list[Entry], alerts: list[Words]) -> Docum
         sections.append(Section(f"groups-{position + 1}", analysis.title or words.plain("The groups compared"), blocks))
     composer = Composer(job, words.plain("all groups"))
     return replace(
-        composer.front(words.plain("Regression analyses"), [Chapter("", (), tuple(sections))]),
+        composer.front(title or words.plain("Regression analyses"), [Chapter("", (), tuple(sections))]),
         alerts=tuple(alerts),
     )
 
 
-def _against_baselines(analysis: Analysis, position: int, entries: list[Entry], words: Wording) -> Section | None:
+def _checks(entries: list[Entry], newest: int | None, words: Wording) -> Iterator[Section]:
+    """What set the exit status. An alarm also says so when it is quiet."""
+    checked = [entry for entry in entries if entry.state in ("built", "check_failed")]
+    if failed := [entry for entry in checked if entry.state == "check_failed"]:
+        verdict = words.say_count(
+            "{count} group of {groups} failed a check.",
+            "{count} groups of {groups} failed a check.",
+            len(failed),
+            groups=len(checked),
+        )
+        lines = (joined(Link(quote(entry.link), entry.name), entry.message, between=". ") for entry in failed)
+        yield Section("checks", words.plain("Failed checks"), (Paragraph(verdict, "alert"), listed(lines)))
+    elif newest and checked:
+        yield Section("checks", words.plain("The alarm"), (Paragraph(_quiet(checked, newest, words)),))
+
+
+def _quiet(checked: list[Entry], newest: int, words: Wording) -> Text:
+    verdict = words.say_count(
+        "No alarm: the newest row is as expected in each group that was built.",
+        "No alarm: the total of the newest {count} rows is as expected in each group that was built.",
+        newest,
+    )
+    times = list(dict.fromkeys(values["newest"] for entry in checked for values in entry.analyses if values["newest"]))
+    return joined(verdict, words.say("The data runs to {time}.", time=words.listing(times, 3)) if times else None)
+
+
+def _attention(entries: list[Entry], words: Wording) -> Iterator[Section]:
+    states = {"failed": words.plain("Failed"), "skipped": words.plain("Skipped")}
+    lines = [
+        words.say("{group}. {state}: {reason}", group=entry.name, state=states[entry.state], reason=entry.message)
+        for entry in entries
+        if entry.state in states
+    ]
+    if lines:
+        yield Section("attention", words.plain("Needs attention"), (listed(lines),))
+
+
+def _against_baselines(
+    analysis: Analysis, position: int, entries: list[Entry], words: Wording, newest: int | None
+) -> Section | None:
     """The groups that are off, the farthest first. Each group had its chance of a false alarm, which is allowed for."""
     totals = [(entry, entry.analyses[position].get("monitoring")) for entry in entries if entry.state != "pooled"]
     judged = [(entry, total) for entry, total in totals if total and total["p_value"] is not None]
@@ -121,6 +162,8 @@ def _against_baselines(analysis: Analysis, position: int, entries: list[Entry], 
         verdict = words.say(
             "No group's total differs from what its baseline expects, allowing for the number of groups."
         )
+    if newest and any(total["n"] > newest for _, total in judged):
+        verdict = joined(words.say("This is about all the rows outside the baseline, and sets off no alarm."), verdict)
     title = analysis.title or words.plain("Against the baseline")
     return Section(f"monitoring-{position + 1}", title, (Paragraph(verdict), *blocks))
 
@@ -134,18 +177,34 @@ def _typed(values: Iterable[float | None]) -> list[Fraction | None]:
     return [None if value is None else reals.typed(value) for value in values]
 
 
+def _faults(values: dict[str, Any], words: Wording) -> str:
+    """A check's own name, such as Normality, would read as a virtue."""
+    named = {
+        "curvature": words.plain("Missed bend"),
+        "unequal_variance": words.plain("Uneven spread"),
+        "non_normal": words.plain("Non-normal errors"),
+        "autocorrelation": words.plain("Correlated errors"),
+        "outlier": words.term("what a check is about", "Outliers"),
+        "influential": words.plain("Influential rows"),
+        "collinearity": words.plain("Overlapping predictors"),
+        "response_kind": words.plain("Unsuitable response"),
+        "needs_intercept": words.plain("Missing intercept"),
+        "few_clusters": words.plain("Few clusters"),
+        "exact_fit": words.term("what a check is about", "Exact fit"),
+        "extrapolation": words.term("what a check is about", "Extrapolation"),
+    }
+    season = [words.plain("Missed season")] if values["missed_season"] else []
+    return ", ".join([*season, *(named[code] for code in values["findings"])]) or NO_VALUE
+
+
 def _overview(rows: list[tuple[Entry, dict[str, Any]]], words: Wording, decimals: Decimals) -> TableBlock:
-    named = topics(words)
     columns = (
         _names(rows, words),
         count_column(formula("n"), (values["n"] for _, values in rows), words),
         number_column(
             formula("R^2"), _typed(values["r_squared"] for _, values in rows), words, decimals, small_cells_matter=False
         ),
-        text_column(
-            words.plain("Findings"),
-            (", ".join(named[code] for code in values["findings"]) or NO_VALUE for _, values in rows),
-        ),
+        text_column(words.plain("Findings"), (_faults(values, words) for _, values in rows)),
     )
     return TableBlock("groups", words.say("Size, fit and findings of each group."), columns)
 

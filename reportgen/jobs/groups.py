@@ -7,9 +7,10 @@ import numpy as np
 
 from reportgen.config.job import Job
 from reportgen.data.table import Integers, Labels, Table
+from reportgen.document.compose import Composer
 from reportgen.document.index import Entry, index_document, overview
 from reportgen.errors import DataError, ReportgenError, quoted
-from reportgen.fitting.result import analyse
+from reportgen.fitting.result import Result, analyse
 from reportgen.i18n.text import Words, joined
 from reportgen.i18n.wording import Wording
 from reportgen.jobs.folder import Content, mark_of
@@ -17,6 +18,7 @@ from reportgen.jobs.ledger import Record
 from reportgen.jobs.naming import Edition, file_stems
 from reportgen.jobs.sources import Sourced, content_digest
 from reportgen.jobs.task import Inputs, Made, Task
+from reportgen.prose.names import Names
 from reportgen.writers import html
 from reportgen.writers.order import Order
 from reportgen.writers.spreadsheet import inert, spreadsheet
@@ -112,21 +114,26 @@ class Groups:
             if names.find(wanted) is None and not any(key[0] == wanted for key in self.kept)
         ]
 
-    def _pooled(self) -> list[Entry]:
+    def _pooled(self) -> list[Result]:
+        only_the_fit = {"compare": (), "forecast": None, "calibrate": ()}
         try:
-            analyses = zip(self.job.config.each_analysis, self.sources, strict=True)
-            found = [
-                overview(
-                    analyse(
-                        analysis.model_copy(update={"compare": (), "forecast": None, "calibrate": ()}), selection.used()
-                    ),
-                    self.words,
-                )
-                for analysis, (selection, _) in analyses
+            return [
+                analyse(analysis.model_copy(update=only_the_fit), selection.used())
+                for analysis, (selection, _) in zip(self.job.config.each_analysis, self.sources, strict=True)
             ]
         except ReportgenError:
             return []
-        return [Entry(self.words.plain("All groups pooled"), "pooled", analyses=found)]
+
+    def _title(self, pooled: list[Result]) -> str | None:
+        """That of each group's own document."""
+        if len(pooled) != 1:
+            return None
+        (analysis,), names = self.job.config.each_analysis, Names(pooled[0], self.words)
+        if analysis.calibrate:
+            return self.words.plain("Calibration for {x}", x=names.column(analysis.predictor_columns[0]))
+        if analysis.forecast:
+            return self.words.plain("Forecast of {y}", y=names.column(analysis.outcome.name))
+        return Composer(self.job).subject(pooled[0], is_plain=self.edition.kind == "report")
 
     def _entry(self, key: Key, records: dict[str, Record], errors: dict[str, str]) -> Entry:
         stem, name = self.stem(key), self.name(key)
@@ -143,10 +150,12 @@ class Groups:
         return Entry(name, "skipped", message=str(size))
 
     def index(self, records: dict[str, Record], errors: dict[str, str]) -> Made:
-        job, alerts, pooled, mark = self.job, self._vanished(), self._pooled(), mark_of(self.job)
+        job, alerts, results, mark = self.job, self._vanished(), self._pooled(), mark_of(self.job)
+        analyses = [overview(result, self.words) for result in results]
+        pooled = [Entry(self.words.plain("All groups pooled"), "pooled", analyses=analyses)] if results else []
         entries = {key: self._entry(key, records, errors) for key in self.sizes}
         order = Order(job, mark)
-        page = html.page(index_document(job, [*entries.values(), *pooled], alerts), order)
+        page = html.page(index_document(job, [*entries.values(), *pooled], alerts, self._title(results)), order)
         keyed = [*entries.items(), *((("",) * len(job.config.by), entry) for entry in pooled)]
         rows = [row for key, entry in keyed for row in self._summary_rows(key, entry)]
         name = self.edition.name

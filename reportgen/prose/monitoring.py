@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from reportgen.fitting.monitoring import Monitoring, Total
 from reportgen.i18n.text import Text, joined
+from reportgen.i18n.wording import Wording
 from reportgen.maths.rounding import at_place, brief, summarised
 from reportgen.prose.subject import Subject
 
@@ -101,15 +102,37 @@ def of_the_newest(subject: Subject, monitoring: Monitoring, count: int, groups: 
         return words.say("The newest rows have no interval to be judged by.")
     if not monitoring.is_off(total, groups):
         return None
+    return joined(newest_verdict(subject, monitoring, total, groups), size(subject, total))
+
+
+def newest_time(subject: Subject, monitoring: Monitoring) -> str | None:
+    time, table = subject.result.rows.time if subject.result.rows else None, monitoring.data.table
+    if not (time and len(table)):
+        return None
+    return subject.names.moment(table, time, len(table) - 1) or None
+
+
+def newest_rows(words: Wording, count: int, time: str | None) -> str:
+    """As the subject of a sentence."""
+    if time is None:
+        return str(words.say_count("The newest row", "The total of the newest {count} rows", count))
+    return str(
+        words.say_count("The newest row ({time})", "The total of the newest {count} rows (to {time})", count, time=time)
+    )
+
+
+def newest_verdict(subject: Subject, monitoring: Monitoring, total: Total, groups: int) -> Text:
+    """What the alarm found."""
+    say, rows = subject.words.say, newest_rows(subject.words, total.n, newest_time(subject, monitoring))
+    if not monitoring.is_off(total):
+        return say("{rows} is not clearly different from what was expected.", rows=rows)
+    if not monitoring.is_off(total, groups):
+        return say(
+            "{rows} is not clearly different from what was expected, allowing for the number of groups.", rows=rows
+        )
     if total.difference > 0:
-        verdict = words.say_count(
-            "The newest row is higher than expected.", "The newest {count} rows are higher than expected.", total.n
-        )
-    else:
-        verdict = words.say_count(
-            "The newest row is lower than expected.", "The newest {count} rows are lower than expected.", total.n
-        )
-    return joined(verdict, size(subject, total))
+        return say("{rows} is {size} higher than expected.", rows=rows, size=_gap(subject, total))
+    return say("{rows} is {size} lower than expected.", rows=rows, size=_gap(subject, total))
 
 
 def typical_miss(subject: Subject) -> Text | None:

@@ -109,3 +109,29 @@ def test_a_later_level_that_the_baseline_lacks_is_not_counted(tmp_path):
 def test_a_transformed_response_is_refused_with_a_reason(tmp_path):
     with pytest.raises(reportgen.ConfigError, match="baseline"):
         build(tmp_path, BASELINE | {"response": {"log": "y"}}, data=sales())
+
+
+def regions(last_week):
+    """North is high in every later week but the newest. South is as expected, but for its last week."""
+    north, south = sales(1).assign(region="North"), sales(3).assign(region="South")
+    north.loc[30:38, "y"] += 15
+    south.loc[39, "y"] *= last_week
+    return pd.concat([north, south], ignore_index=True)
+
+
+ALARM = BASELINE | {"by": "region", "checks": {"newest_as_expected": 1}}
+
+
+def test_an_alarm_s_index_leads_with_the_group_that_set_it_off(tmp_path):
+    assert build(tmp_path, ALARM, "html", regions(0.6)).status == 3
+    text = words(tmp_path / "built/out/index.html")
+    assert "Comparison of y with the baseline: all groups" in text
+    assert "1 group of 2 failed a check." in text
+    assert "South. The check “newest_as_expected” failed. The newest row (6 Oct 2025) is about" in text
+    assert text.index("South") < text.index("sets off no alarm") < text.index("North")
+
+
+def test_a_quiet_alarm_s_index_says_so_first(tmp_path):
+    assert build(tmp_path, ALARM, "html", regions(1)).status == 0
+    text = words(tmp_path / "built/out/index.html")
+    assert text.index("No alarm") < text.index("The data runs to 6 Oct 2025") < text.index("1 group of 2 differs")

@@ -17,6 +17,7 @@ from tests.pages.test_charts import take_intervals
 from tests.pages.test_lines import check_lines
 from tests.pages.test_tables import check_columns, check_table
 
+FAULTS = {"curvature": ("Missed bend", "Courbure ignorée"), "unequal_variance": ("Uneven spread", "Dispersion inégale")}
 GROUPS = ["north", "south", "west"]
 
 
@@ -38,7 +39,7 @@ def test_the_index_compares_the_groups(language):
         assert found == pytest.approx([m.n, float(m.r_squared), float(m.b[1]), *m.limits(m.b[1], m.se[1])])
     names = (words("Group"), [*GROUPS, words("pooled")])
     overview, *tables = index.all(Table)
-    findings = [", ".join(map(words, m.findings)) or None for m in models]
+    findings = [", ".join(FAULTS[code][language == "fr"] for code in m.findings) or None for m in models]
     columns = [("n", [m.n for m in models]), ("R^2", [m.r_squared for m in models]), (words("Findings"), findings)]
     check_columns(overview, [names, *columns], 3)
     headings = [each.text for each in index.all(Paragraph) if each.role == "heading"]

@@ -80,3 +80,17 @@ def test_the_locale_changes_nothing(tmp_path):
     plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert run(tmp_path, "build", "config.yaml", "-o", "b", env=plain).returncode == 0
     assert snapshot(tmp_path / "a") == snapshot(tmp_path / "b")
+
+
+def test_a_large_set_is_summed_up_by_folder(tmp_path):
+    write_config(
+        tmp_path, **RIVER, name="a", template="worksheet", variants={"count": 6, "seed": 1}, formats=["html", "json"]
+    )
+    for verb in ("Wrote", "Up to date"):
+        assert run(tmp_path, "build", "config.yaml", "--jobs", 1).stdout.splitlines() == [
+            f"{verb} 12 files in output/a/keys (6 html, 6 json)",
+            f"{verb} 12 files in output/a/students (6 csv, 6 html)",
+            f"{verb} output/a/blank-answers.csv",
+            f"{verb} output/a/keys/answers.csv",
+            "The class set has a sheet and a key for 6 students.",
+        ]

@@ -7,11 +7,12 @@ from typing import Any
 
 from reportgen.config.job import Job
 from reportgen.errors import OutputError, ReportgenError
-from reportgen.jobs.changes import changes, summary
+from reportgen.jobs.changes import changes, missed_seasons, summary
 from reportgen.jobs.claims import Claims
 from reportgen.jobs.destination import Destination
 from reportgen.jobs.fingerprint import digest, file_digest
 from reportgen.jobs.ledger import Ledger, Record
+from reportgen.jobs.listing import MOST_LISTED, by_folder
 from reportgen.jobs.naming import job_name
 from reportgen.jobs.outcome import Build
 from reportgen.jobs.superseded import departures
@@ -102,7 +103,7 @@ class Publisher:
             student_data=digest([each.values_digest for each in task.inputs]) if task.student else "",
             results_file=results_file,
             who=who,
-            lines=[] if task.student else summary(made.analyses, prefix),
+            lines=[] if task.student else [*summary(made.analyses, prefix), *missed_seasons(made.overview)],
         )
         self._draft(task.stem, record, made)
         self._stems.update(filter(None, (task.stem, task.key_stem)))
@@ -183,7 +184,12 @@ class Publisher:
         self.destination.announce(swap.shelved)
 
     def _report(self) -> None:
-        build = self.build
+        build, tell = self.build, self.destination.listener.said
+        sets = tuple(stem for stem in self.records if stem.endswith("/"))
+        members = {stem for stem in self.records if stem.startswith(sets) and stem not in sets}
+        is_large = sum(len(self.records[stem].files) for stem in members) > MOST_LISTED
+        unlisted: dict[str, list[Path]] = {"Wrote": [], "Up to date": []}
+        summaries: list[str] = []
         for stem, record in self.records.items():
             new = [name for name in record.files if name in self._arriving]
             paths = list(map(self.folder.at, new or record.by_formats.get(self._formats, [])))
@@ -197,6 +203,14 @@ class Publisher:
                     if new
                     else json.loads(self.folder.at(record.results_file).read_bytes())["analyses"]
                 )
-            written = (f"{'Wrote' if new else 'Up to date'} {path}" for path in paths)
-            for line in (*record.lines, *self._moves.get(stem, ()), *written):
-                self.destination.listener.said(line)
+            verb, lines = "Wrote" if new else "Up to date", [*record.lines, *self._moves.get(stem, ())]
+            if is_large and stem in members:
+                unlisted[verb] += paths
+            else:
+                (summaries if stem in sets else lines).extend(f"{verb} {path}" for path in paths)
+            for line in lines:
+                tell(line)
+        for line in (*(line for each in unlisted.items() for line in by_folder(*each)), *summaries):
+            tell(line)
+        if students := {record.who for record in self.records.values() if record.student_data}:
+            tell(f"The class set has a sheet and a key for {len(students)} student{'s' * (len(students) != 1)}.")

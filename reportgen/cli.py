@@ -17,6 +17,7 @@ STARTERS = (
     *("handout", "slides", "exam", "quiz", "outliers", "interaction"),
     *("report", "calibration", "savings", "alarm", "gap", "forecast", "clusters", "compare"),
 )
+GUESSED_KEYS = ("response:", "predictors:", "time:", "by:", "baseline:", "focus:", "standard_errors:")
 PATH = click.Path(path_type=Path)
 _set_option = click.option(
     "--set", "settings", multiple=True, metavar="KEY=VALUE", help="Override a config key. Dots reach inner keys."
@@ -163,11 +164,12 @@ def mark(
 
 
 @main.command()
-@click.argument("data", type=PATH, required=False)
+@click.argument("data", type=click.Path(), required=False)
 @click.option("--for", "job", type=click.Choice(STARTERS), default="report", metavar="JOB", help="Default: report.")
 @click.option("--response", metavar="COLUMN", help="The column to explain.  [default: a guess]")
-def init(data: Path | None, job: str, response: str | None) -> None:
-    """Write a starter config.yaml for the table in DATA.
+@click.option("--table", metavar="NAME", help="The table or view, if DATA is a SQLite database with several.")
+def init(data: str | None, job: str, response: str | None, table: str | None) -> None:
+    """Write a starter config.yaml for the table in DATA, a file or a SQLite database.
 
     \b
     To teach, JOB is one of these. All but the last make up data if given none.
@@ -189,9 +191,11 @@ def init(data: Path | None, job: str, response: str | None) -> None:
       compare          Models side by side
     """
     from reportgen.jobs.starter import starter_config
+    from reportgen.jobs.starter.database import file_named
+    from reportgen.terminal import echo
 
-    config = Path("config.yaml")
-    text = "" if os.path.lexists(config) else starter_config(data, config, job, response)
+    config, path = Path("config.yaml"), None if data is None else file_named(data)
+    text = "" if os.path.lexists(config) else starter_config(path, config, job, response, table)
     try:
         with config.open("x", encoding="utf-8") as file:
             file.write(text)
@@ -199,7 +203,12 @@ def init(data: Path | None, job: str, response: str | None) -> None:
         raise OutputError(
             f"{config}: not written: {error.strerror}. Move it away, or run this in another folder."
         ) from None
-    click.echo(f"Wrote {config}. Check its response and predictors, then run: reportgen build {config}")
+    echo(f"Wrote {config}, with:")
+    for line in text.splitlines():
+        if line.startswith(GUESSED_KEYS):
+            echo(f"  {line}")
+    guesses = "Check these guesses" if path else "Edit it if you like"
+    echo(f"{guesses}, then run: reportgen build {config}")
 
 
 @main.command()

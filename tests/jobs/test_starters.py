@@ -1,6 +1,8 @@
 """`init --for JOB` writes a config that builds and does that job, or says what the table lacks."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pandas as pd
@@ -157,3 +159,56 @@ def test_a_missing_table_or_response_is_named(tmp_path):
         started(tmp_path, None, "forecast")
     with pytest.raises(reportgen.DataError, match=r"'yeild' is not a column of numbers.*'yield'"):
         started(tmp_path, RIVER, "handout", "yeild")
+
+
+@pytest.mark.parametrize("job", ["savings", "alarm", "forecast"])
+@pytest.mark.parametrize("month", [lambda day: day.month, lambda day: day.strftime("%B")], ids=["number", "name"])
+def test_a_date_in_several_columns_is_refused(tmp_path, job, month):
+    days, random = pd.date_range("2015-01-01", periods=108, freq="MS"), np.random.default_rng(4)
+    table = {"month": list(map(month, days)), "year": days.year, "kwh": random.integers(400, 900, 108)}
+    table["notes"] = ["away", "new boiler", *[None] * 106]
+    with pytest.raises(reportgen.DataError, match="its dates in one column: join 'year', 'month'"):
+        started(tmp_path, table, job)
+
+
+def test_blank_cells_do_not_make_repeated_times_distinct(tmp_path):
+    table = {"week": [*range(1, 21)] * 2, "site": ["a"] * 12 + [None] * 8 + ["b"] * 12 + [None] * 8}
+    with pytest.raises(reportgen.DataError, match="with each one once"):
+        started(tmp_path, table | {"kwh": np.random.default_rng(5).integers(400, 900, 40)}, "savings")
+
+
+@pytest.mark.parametrize(
+    "last", [{"student": np.arange(80) % 23 + 1}, {"census": 1100 + np.arange(80) ** 2}], ids=["named", "rising"]
+)
+def test_a_code_is_neither_response_nor_predictor(tmp_path, last):
+    table = dict(zip("abc", np.random.default_rng(6).normal(size=(3, 80)).round(2), strict=True))
+    config, _ = started(tmp_path, table | last, "compare")
+    assert (config["response"], sorted(config["predictors"])) == ("c", ["a", "b"])
+
+
+def test_the_response_may_share_the_file_s_name(tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(7).normal(size=(20, 3)).round(2), columns=["a", "prestige", "b"])
+    frame.to_csv(tmp_path / "Prestige.csv", index=False)
+    assert started(tmp_path, tmp_path / "Prestige.csv", "report")[0]["response"] == "prestige"
+
+
+def test_a_forecast_from_decimal_years_says_how_to_get_a_season(tmp_path):
+    started(tmp_path, {"time": 1990 + np.arange(16) / 4, "y": np.resize([9, 4, 2, 7], 16) + np.arange(16)}, "forecast")
+    assert "This has no season" in (tmp_path / "config.yaml").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("data", ["my 100%.db", "sqlite:///my 100%25.db"])
+def test_a_sqlite_database_starts_a_config(tmp_path, data):
+    river = pd.read_csv(RIVER)
+    with closing(sqlite3.connect(tmp_path / "my 100%.db")) as database:
+        river.to_sql("it's: order", database, index=False)
+        river.to_sql("other", database, index=False)
+    assert "with --table. It has 'it's: order', 'other'" in run(tmp_path, "init", data).stderr
+    assert "  response: yield\n" in run(tmp_path, "init", data, "--table", "it's: order").stdout
+    (results,) = reportgen.build(tmp_path / "config.yaml", output=tmp_path / "out", formats="json").analyses
+    assert results["coefficients"][1]["estimate"] == pytest.approx(np.polyfit(river.water, river["yield"], 1)[0])
+
+
+def test_a_server_s_url_is_refused_and_not_repeated(tmp_path):
+    done = run(tmp_path, "init", "postgresql://me:secret@/sales")
+    assert (done.returncode, "as CSV" in done.stderr, "secret" in done.stderr) == (2, True, False)

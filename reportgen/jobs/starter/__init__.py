@@ -3,11 +3,12 @@
 import os
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from reportgen.config.load import load_job
 from reportgen.errors import ConfigError, DataError, ReportgenError
 from reportgen.jobs.describe import describe, kind_of
-from reportgen.jobs.starter import analysis, teaching
+from reportgen.jobs.starter import analysis, database, teaching
 from reportgen.jobs.starter.columns import Columns
 from reportgen.jobs.starter.draft import Draft, Key, UnsuitedError, as_yaml, settings, written
 
@@ -38,9 +39,15 @@ def _path_from(config: Path, data: Path) -> str:
         return data.resolve().as_posix()
 
 
+def _source(columns: Columns, path: str) -> dict[str, Any]:
+    if columns.query:
+        return {"sql": columns.query, "url": database.url_of(path)}
+    return {"file": path, **columns.reading_keys}
+
+
 def _first_that_builds(data: Path, columns: Columns, job: str) -> Draft:
     faults: list[ReportgenError] = []
-    source = {"file": str(data.resolve()), **columns.reading_keys}
+    source = _source(columns, data.resolve().as_posix())
     for draft in islice(RECIPES[job](columns), MOST_TRIES):
         try:
             list(describe(load_job({"data": source, **settings(draft)})))
@@ -51,7 +58,9 @@ def _first_that_builds(data: Path, columns: Columns, job: str) -> Draft:
     raise faults[0] if faults else UnsuitedError("a column of numbers and one other column")
 
 
-def starter_config(data: Path | None, config: Path, job: str = "report", response: str | None = None) -> str:
+def starter_config(
+    data: Path | None, config: Path, job: str = "report", response: str | None = None, table: str | None = None
+) -> str:
     heading = f"# Build with: reportgen build {config.name}\n"
     if data is None:
         if job not in teaching.WITHOUT_A_TABLE:
@@ -59,7 +68,7 @@ def starter_config(data: Path | None, config: Path, job: str = "report", respons
                 f"Name a table. Only these can make up their data: {', '.join(teaching.WITHOUT_A_TABLE)}."
             )
         return f"{heading}\n{written(teaching.made_up(job, response or 'mark'))}"
-    columns = Columns(data, response)
+    columns = Columns(data, response, table)
     try:
         draft = _first_that_builds(data, columns, job)
     except UnsuitedError as need:
@@ -72,6 +81,6 @@ def starter_config(data: Path | None, config: Path, job: str = "report", respons
     for name, column in columns.all.items():
         kind = "needs a setting or a correction" if name in columns.faulty else kind_of(column)
         heading += f"#   {as_yaml(name)}: {' '.join(kind.splitlines())}\n"
-    file = _path_from(config, data)
-    source = Key("data", {"file": file, **columns.reading_keys} if columns.reading_keys else file)
+    keys = _source(columns, _path_from(config, data))
+    source = Key("data", keys if len(keys) > 1 else keys["file"])
     return f"{heading}\n{written([source, *draft])}"

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from reportgen.data.table import Floats, from_days, typed_form
+from reportgen.errors import quoted
 from reportgen.jobs.starter.columns import OUTCOME, Columns
 from reportgen.jobs.starter.draft import Draft, Key, UnsuitedError, as_yaml, model, options
 
@@ -22,6 +23,11 @@ CYCLES = {
     (28, 31): ("month", 12, 24),
     (89, 92): ("quarter", 4, 8),
 }
+FROM_A_DATABASE = [
+    "To read a database, put this in place of the data above:",
+    'data: {sql: "SELECT * FROM sales", url: "sqlite:///sales.db"}',
+]
+NO_SEASON = "This has no season. For one, write the times as dates, such as 2024-03 or 2024-Q1, and run init again."
 
 
 def report(columns: Columns) -> Iterator[Draft]:
@@ -58,6 +64,10 @@ def calibration(columns: Columns) -> Iterator[Draft]:
 def _timeline(columns: Columns) -> tuple[str, Draft]:
     """The column of times, and the keys that give each group its own series."""
     if not (found := columns.timeline()):
+        if columns.split_date:
+            raise UnsuitedError(
+                f"its dates in one column: join {quoted(columns.split_date)}, as in 2024-03 or 2024-03-31"
+            )
         raise UnsuitedError("a column of dates or years, with each one once, or once in each group of another column")
     time, group = found
     by: Draft = [Key("by", group, "a document for each"), Key("skip_groups_under", LEAST_BASELINE)] if group else []
@@ -110,8 +120,7 @@ def alarm(columns: Columns) -> Iterator[Draft]:
             Key("checks.newest_as_expected", 1, "exit status 3 if the newest row is off"),
             *(["  max_age: 8 days   # or if the feed has stopped"] if is_date else []),
             *options(y),
-            "To read a database, put this in place of the data above:",
-            'data: {sql: "SELECT * FROM sales", url: "sqlite:///sales.db"}',
+            *([] if columns.query else FROM_A_DATABASE),
         ]
 
 
@@ -136,6 +145,7 @@ def forecast(columns: Columns) -> Iterator[Draft]:
         is_logged = _swings_grow_with_it(columns, y, time)
         yield [
             *model({"log": y} if is_logged else y, [time, *season], {}, "a trend" + " and a season" * bool(season)),
+            *([NO_SEASON] if time in columns.numbers and (columns.distinct(time) % 1).any() else []),
             f"A response of {{log: {as_yaml(y)}}} changes by a percentage, and {as_yaml(y)} by an amount.",
             *keys,
             Key("forecast", ahead, "how many periods"),

@@ -13,11 +13,19 @@ from reportgen.data.extent import SecondTable
 from reportgen.data.header import ID_NAME, Unnamed
 from reportgen.data.read import read_file, read_header
 from reportgen.data.table import Column, Floats, Labels, Needs, Numbers, Table
-from reportgen.errors import DataError, quoted, suggestion
+from reportgen.errors import ConfigError, DataError, quoted, suggestion
+from reportgen.jobs.starter import database
 
 MANY_VALUES = 10
 OUTCOME = "score|mark|result|achiev|outcome|response|revenue|sales|profit|price|pay|salary|wage|yield"
 _TIME_NAME = re.compile(r"(?i)(.*[\W_])?(years?|yr|yyyy|ann[ée]e|jahr|date|time|period|day|week|month|quarter)")
+_YEAR_NAME = re.compile(r"(?i)(.*[\W_])?(years?|yr|yyyy|ann[ée]e|jahr)")
+_PARTS_OF_A_YEAR = {"quarter": 4, "month": 12, "week": 53, "day": 366}  # and how many each has at most
+# A number under one of these says which, and not how many.
+_THING_NAME = re.compile(
+    "(?i)student|pupil|subject|patient|participant|respondent|person|employee|customer|school|firm"
+)
+FEWEST_CODES, FEWEST_COLUMNS = 30, 4  # in a smaller table, a column that rises is as likely a quantity
 _ID_ENDING = re.compile(r".*[a-z](ID|Id|No|Number)|(?i:(.*[\W_])?(code|zip|num))")
 
 
@@ -64,7 +72,24 @@ def _is_id(name: str, column: Column) -> bool:
     if isinstance(column, Labels):
         return _is_unique(column)
     values = column.values[~column.missing()]
-    return not column.is_date and not (values % 1).any() and bool(ID_NAME.fullmatch(name) or _ID_ENDING.fullmatch(name))
+    is_named = ID_NAME.fullmatch(name) or _ID_ENDING.fullmatch(name) or _THING_NAME.fullmatch(name)
+    return not column.is_date and not (values % 1).any() and bool(is_named)
+
+
+def _is_listed_by(column: Column) -> bool:
+    """Whole numbers that nearly all differ and rise down the table, as the codes of a classification do."""
+    if not isinstance(column, Numbers) or len(column.values) < FEWEST_CODES or (column.values % 1).any():
+        return False
+    return bool(np.mean(np.diff(column.values) > 0) > 0.9)
+
+
+def _is_part_of_a_year(name: str, column: Column) -> bool:
+    most = _PARTS_OF_A_YEAR.get(re.split(r"[\W_]", name.lower())[-1])
+    if most is None:
+        return False
+    if isinstance(column, Labels):
+        return len(column.levels) <= most
+    return not column.is_date and not (column.values > most).any()
 
 
 def _counts_rows(column: Column) -> bool:
@@ -74,8 +99,15 @@ def _counts_rows(column: Column) -> bool:
 class Columns:
     """Each list of names has the likeliest first."""
 
-    def __init__(self, data: Path, response: str | None = None) -> None:
-        self.table, self.reading_keys = _whole_table(data)
+    def __init__(self, data: Path, response: str | None = None, table_name: str | None = None) -> None:
+        self.query, self.subject = "", data.stem
+        self.reading_keys: dict[str, Any] = {}
+        if database.is_database(data):
+            self.table, self.query = database.whole_table(data, table_name)
+        elif table_name is not None:
+            raise ConfigError(f"--table chooses a table of a SQLite database, and {data.name} is not one.")
+        else:
+            self.table, self.reading_keys = _whole_table(data)
         table, self.all = self.table, self.table.columns
         self.faulty = {
             fault.column for fault in table.unreadable if fault.is_doubt or fault.rows[0] < table.rows[-3:][0]
@@ -83,6 +115,12 @@ class Columns:
         self.times = [name for name, column in self.all.items() if _is_time(name, column)]
         self.ids = [name for name, column in self.all.items() if _is_id(name, column) and name not in self.times]
         self.numbers = [name for name, column in self.all.items() if isinstance(column, Numbers) and not column.is_date]
+        years = [name for name in self.times if _YEAR_NAME.fullmatch(name) and len(self.distinct(name)) > 1]
+        parts = [name for name, column in self.all.items() if _is_part_of_a_year(name, column)]
+        self.split_date = [*years, *parts] if years and parts else []  # none of these orders the rows alone
+        self.codes = []
+        if not self.times and len(self.numbers) >= FEWEST_COLUMNS:
+            self.codes = [name for name in self.numbers if _is_listed_by(self.all[name])]
         self.chosen = response
         if response is not None and response not in self.numbers:
             raise DataError(
@@ -91,12 +129,15 @@ class Columns:
             )
 
     def _unfitness(self, name: str) -> tuple[bool, ...]:
-        is_counter = _counts_rows(self.all[name]) and name not in self.times
+        is_counter = (_counts_rows(self.all[name]) or name in self.codes) and name not in self.times
         return name in self.ids, name in self.faulty, is_counter, isinstance(self.all[name], Labels), name in self.times
+
+    def _is_named_like_file(self, name: str) -> bool:
+        return len(self.subject) > 3 and self.subject.lower() in name.lower()
 
     def pairs(self) -> Iterator[tuple[str, str]]:
         """Any response and predictor, however unlikely."""
-        last_first = self.numbers[::-1]
+        last_first = sorted(self.numbers, key=self._is_named_like_file)[::-1]
         responses = [self.chosen] if self.chosen else sorted(last_first, key=self._unfitness)
         predictors = sorted(self.all, key=self._unfitness)[:4]
         return ((y, x) for y in responses for x in predictors if x != y)
@@ -105,7 +146,7 @@ class Columns:
         """The keys `id` and `time`, where a column can serve."""
         roles = {
             "id": [name for name in self.ids if name not in (response, *predictors)],
-            "time": [name for name in self.times if name != response],
+            "time": [name for name in self.times if name not in (response, *self.split_date[1:])],
         }
         found = {key: next((name for name in names if self.is_unique(name)), None) for key, names in roles.items()}
         return {key: name for key, name in found.items() if name and name not in self.faulty}
@@ -122,19 +163,23 @@ class Columns:
         return np.unique(self.values(name)[~self.all[name].missing()])
 
     def measures(self, *but: str) -> list[str]:
-        """The columns of quantities. One that counts 1, 2, 3… is among them only if it is needed."""
+        """The columns of quantities. One that counts 1, 2, 3…, or may be a code, is among them only if it is needed."""
         usable = [name for name in self.numbers if name not in (*self.ids, *self.faulty, *self.times, *but)]
         usable = [name for name in usable if len(self.distinct(name)) > 2]
-        return [name for name in usable if not _counts_rows(self.all[name])] or usable
+        return [name for name in usable if not (_counts_rows(self.all[name]) or name in self.codes)] or usable
 
     def responses(self, usual_name: str = OUTCOME) -> list[str]:
-        """One with a usual name leads. Otherwise the response tends to come last, and to have many values."""
+        """One with a usual name leads, or with the file's. Otherwise it tends to come last, and to have many values."""
         if self.chosen:
             return [self.chosen]
         last_first = self.measures()[::-1]
         return sorted(
             last_first,
-            key=lambda name: (not re.search(usual_name, name, re.I), len(self.distinct(name)) < MANY_VALUES),
+            key=lambda name: (
+                not re.search(usual_name, name, re.I),
+                not self._is_named_like_file(name),
+                len(self.distinct(name)) < MANY_VALUES,
+            ),
         )
 
     def predictors(self, response: str, *but: str) -> list[str]:
@@ -157,6 +202,7 @@ class Columns:
             name
             for name, count in counts.items()
             if 2 <= count <= len(self.table) / least_rows
+            and self.all[name].missing().mean() <= 0.5  # remarks are mostly blank
             and (isinstance(self.all[name], Labels) or name in self.ids or count == 2)
         ]
         return sorted(found, key=lambda name: (name in self.numbers, counts[name]))
@@ -169,9 +215,12 @@ class Columns:
         """A column of times, and if they repeat, the column whose groups each have a time once."""
         times = sorted(set(self.times) - self.faulty, key=lambda name: (name in self.numbers, self.times.index(name)))
         for time in times:
+            if time in self.split_date[1:]:
+                continue
             if self.is_unique(time):
                 return time, None
-            for group in self.groups():
-                if len(np.unique([self.values(time), self.values(group)], axis=1).T) == len(self.table):
+            for group in self.groups(*self.split_date):
+                pairs = np.nan_to_num([self.values(time), self.values(group)], nan=-1)  # blanks are alike
+                if len(np.unique(pairs, axis=1).T) == len(self.table):
                     return time, group
         return None

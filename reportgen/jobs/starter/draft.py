@@ -25,6 +25,8 @@ def as_yaml(value: Any) -> str:
         return "{" + ", ".join(f"{as_yaml(key)}: {as_yaml(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):
         return f"[{', '.join(map(as_yaml, value))}]"
+    if isinstance(value, str) and '"' in value and value.isprintable():
+        return "'{}'".format(value.replace("'", "''"))
     plain = r"[^\W\d][\w./-]*( [\w./-]+)*|\d{4}-\d\d-\d\d"
     is_plain = isinstance(value, str) and re.fullmatch(plain, value) and value != "null"
     return value if is_plain else json.dumps(value, ensure_ascii=False)

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from lxml import html
 from scipy import stats
 from statsmodels.formula.api import wls
 
@@ -97,3 +98,10 @@ def test_each_group_reads_its_own_samples(tmp_path):
 def test_anything_but_a_plain_line_is_refused(tmp_path, config):
     with pytest.raises(reportgen.ConfigError, match="calibrate"):
         calibrated(tmp_path, WIDE, [5], **config)
+
+
+def test_the_standards_have_the_row_numbers_that_page_one_uses(tmp_path):
+    (tmp_path / "d.csv").write_text("x,y\n1,2.1\n2,3.9\n3,6.2\n4,7.9\n")
+    build(tmp_path, {"data": tmp_path / "d.csv", "response": "y", "predictors": "x", "calibrate": [5]}, "html")
+    (table,) = html.parse(tmp_path / "built/out.html").xpath("//table[contains(., 'Recovery')]")
+    assert [row[1].text_content().strip() for row in table.xpath("tbody/tr")] == ["2", "3", "4", "5"]

@@ -14,6 +14,7 @@ from reportgen.document.tables import (
     count_column,
     even_cells,
     gap_in,
+    id_column,
     limit_columns,
     number_column,
     row_labels,
@@ -151,6 +152,13 @@ def unknowns_table(context: Context, calibration: Calibration, name: str, most: 
     return TableBlock(name, caption, tuple(columns), gap=gap_in(positions, len(calibration.unknowns), words))
 
 
+def _source_rows(context: Context, rows: RowViews, positions: list[int]) -> Iterator[TableColumn]:
+    """Page one and its chart name a standard by this number, unless it has a name."""
+    numbers = rows.observed.table.rows[positions].tolist()
+    if numbers != [at + 1 for at in positions] and not all(map(rows.observed.name, positions)):
+        yield id_column(context.words.plain("Source row"), numbers)
+
+
 def _standards_table(context: Context, rows: RowViews, calibration: Calibration) -> TableBlock:
     words, names, q, positions = context.words, context.names, context.q, rows.columns.positions
     standards = calibration.standards(positions)
@@ -160,6 +168,7 @@ def _standards_table(context: Context, rows: RowViews, calibration: Calibration)
     )
     columns = (
         row_labels(context, rows, positions),
+        *_source_rows(context, rows, positions),
         TableColumn(
             names.with_unit(calibration.x),
             even_cells(context, [each.x for each in standards], q.spread(1), is_data=True),

@@ -46,7 +46,18 @@ def test_a_file_is_known_by_its_mark_when_the_ledger_is_lost(tmp_path, name):
 def test_the_sheet_of_rows_has_every_row_s_residual(tmp_path):
     sheet = openpyxl.load_workbook(workbook(tmp_path, {**LINE, "data": {"columns": FIVE}}), data_only=True)["Rows"]
     header, *rows = (row for row in sheet.iter_rows(min_row=3, values_only=True) if any(row))
-    assert [row[header.index("residual")] for row in rows] == pytest.approx([-0.4, 1.3, -2, 1.7, -0.6])
+    assert [row[header.index("Residual")] for row in rows] == pytest.approx([-0.4, 1.3, -2, 1.7, -0.6])
+
+
+def test_a_report_s_rows_come_first_with_labels_a_filter_and_even_decimals(tmp_path):
+    config = {**LINE, "standard_errors": "hc3", "labels": {"y": {"label": "pay", "unit": "$"}}}
+    sheet = openpyxl.load_workbook(workbook(tmp_path, config, sample_frame(1))).worksheets[0]
+    formats = {header.value: {cell.number_format for cell in rest} for header, *rest in sheet.iter_cols(min_row=5)}
+    assert (sheet.title, sheet.auto_filter.ref) == ("Rows", "A5:N45")
+    assert (formats["x"], formats["pay ($)"], formats["Cook’s distance"]) == ({"0.0"}, {"0.00"}, {"0.0000"})
+    assert len(formats["Fitted"] | formats["Residual"] | formats["Lower prediction limit"]) == 1
+    formulas = [cell.value for row in sheet for cell in row if cell.data_type == "f"]
+    assert formulas and not any(re.search(r"![A-Z]+\d", formula) for formula in formulas)  # a sort would move those
 
 
 def test_the_data_is_typed_once_and_the_rest_is_formulas(tmp_path):

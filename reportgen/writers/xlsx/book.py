@@ -8,8 +8,10 @@ from typing import Any
 import xlsxwriter
 
 from reportgen.document.live import LiveWorking
-from reportgen.document.model import Document
+from reportgen.document.model import Chapter, Document
+from reportgen.fitting.design import Factor
 from reportgen.i18n.wording import Wording
+from reportgen.prose.names import Names
 from reportgen.writers.office_zip import repeatable
 from reportgen.writers.order import Order
 from reportgen.writers.xlsx.every_row import write_rows
@@ -40,14 +42,23 @@ def workbook(document: Document, order: Order) -> bytes:
 
     for number, (chapter, working) in enumerate(zip(document.analyses, workings, strict=True), 1):
         title = " · ".join(filter(None, [document.student, document.title, chapter.title]))
-        sheets = Sheets(working, partial(add_sheet, number, title), styles, words)
+        add, every_row, name = partial(add_sheet, number, title), chapter.row_tables()[0], words.term("sheet", "Rows")
+        # A report's reader comes for the rows, and a class for the working.
+        leading = add(name) if every_row is not None and order.kind == "report" else None
+        sheets = Sheets(working, add, styles, words)
         sheets.fill()
-        if (every_row := chapter.row_tables()[0]) is not None:
-            write_rows(add_sheet(number, title, words.term("sheet", "Rows")), every_row, working, sheets, styles, words)
+        if every_row is not None:
+            write_rows(leading or add(name), every_row, partial(_label, chapter, words), working, sheets, styles, words)
         if working.chart:
             sheets.steps.insert_chart(NAMES, SHOWN + 1, _chart(book, sheets, working, styles), {"x_offset": 12})
     book.close()
     return repeatable(file)
+
+
+def _label(chapter: Chapter, words: Wording, column: str) -> str:
+    assert chapter._result is not None
+    names, column = Names(chapter._result, words), column.removesuffix(" (data)")
+    return names.column(column) if names.origin(column) else names.with_unit(Factor(column))
 
 
 def _chart(book: Any, sheets: Sheets, working: LiveWorking, styles: Styles) -> Any:

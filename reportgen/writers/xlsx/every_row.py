@@ -1,34 +1,99 @@
 """The table of every source row. A fitted row's cells are formulas wherever they can be."""
 
+import math
+from collections.abc import Callable
 from datetime import date
 from itertools import accumulate
 from typing import Any
 
 from reportgen.document.live import LiveWorking
 from reportgen.i18n.wording import Wording
-from reportgen.writers.xlsx.formulas import in_row, spelt
+from reportgen.writers.xlsx.formulas import ROW, in_row, spelt
 from reportgen.writers.xlsx.sheets import FIRST_ROW, SYMBOLS, Sheets
 from reportgen.writers.xlsx.styles import Styles, write_text
 
+OWN_UNITS = "_in_own_units"
+RESIDUAL_DIGITS = 4  # of the largest; whatever is in its units gets as many places
+MOST_DATA_PLACES = 6
+_PLACES = {"std_residual": 2, "leverage": 4, "cooks_distance": 4}
+_IN_RESPONSE_UNITS = ("fitted", "residual", "conf_low", "conf_high", "pred_low", "pred_high")
 
-def write_rows(sheet: Any, table: Any, working: LiveWorking, sheets: Sheets, styles: Styles, words: Wording) -> None:
+
+def _headers(names: list[str], label: Callable[[str], str], words: Wording) -> list[str]:
+    ours = {
+        "source_row": words.plain("Source row"),
+        "status": words.plain("Status"),
+        "fitted": words.plain("Fitted"),
+        "residual": words.plain("Residual"),
+        "conf_low": words.plain("Lower limit of the mean"),
+        "conf_high": words.plain("Upper limit of the mean"),
+        "pred_low": words.plain("Lower prediction limit"),
+        "pred_high": words.plain("Upper prediction limit"),
+        "std_residual": words.plain("Standardised residual"),
+        "leverage": words.plain("Leverage"),
+        "cooks_distance": words.plain("Cook's distance"),
+        "flags": words.plain("Remark"),
+    }
+    for name in _IN_RESPONSE_UNITS:
+        ours[name + OWN_UNITS] = words.plain("{name}, in its own units", name=ours[name])
+    return [ours.get(name) or label(name) for name in names]
+
+
+def _pattern(columns: dict[str, list[Any]], name: str) -> str:
+    """One number format for the whole column."""
+
+    def numbers(name: str) -> list[float]:
+        return [value for value in columns.get(name, ()) if isinstance(value, float)]
+
+    def places_for(values: list[float], digits: int) -> int:
+        return max(digits - 1 - math.floor(math.log10(max(map(abs, values), default=0) or 1)), 0)
+
+    if name in _PLACES:
+        whole, places = "0", _PLACES[name]
+    elif name.removesuffix(OWN_UNITS) in _IN_RESPONSE_UNITS:
+        ending = OWN_UNITS if name.endswith(OWN_UNITS) else ""
+        fitted, residuals = numbers("fitted" + ending), numbers("residual" + ending)
+        whole = "#,##0"
+        places = min(places_for(residuals if any(residuals) else fitted, RESIDUAL_DIGITS), places_for(fitted, 15))
+    else:  # data, which may be years or ids, and so is not grouped
+        values = numbers(name)
+        most = max(places_for(values, MOST_DATA_PLACES), MOST_DATA_PLACES)
+        enough = (places for places in range(most) if all(round(value, places) == value for value in values))
+        whole, places = "0", next(enough, most)
+    return f"{whole}.{'0' * places}" if places else whole
+
+
+def write_rows(
+    sheet: Any,
+    table: Any,
+    label: Callable[[str], str],
+    working: LiveWorking,
+    sheets: Sheets,
+    styles: Styles,
+    words: Wording,
+) -> None:
     write_text(sheet, 1, 0, words.plain("Grey cells are fixed: they do not follow the data."), styles.note)
-    is_used = [status == "used" for status in table["status"].to_pylist()]
+    columns = table.to_pydict()
+    is_used = [status == "used" for status in columns["status"]]
     data_rows = list(accumulate(is_used, initial=FIRST_ROW))  # where each fitted row is in the calculation table
-    for column, name in enumerate(table.column_names):
-        values, definition = table[name].to_pylist(), working.of_each_row.get(name)
-        even = styles.number(value for value in values if isinstance(value, float))
-        write_text(sheet, SYMBOLS, column, name, styles.header)
+    for column, (name, header) in enumerate(zip(columns, _headers(list(columns), label, words), strict=True)):
+        definition, pattern = working.of_each_row.get(name), _pattern(columns, name)
+        write_text(sheet, SYMBOLS, column, header, styles.filter)
         formula = ""  # spelt only if a cell needs it, since that adds its operands to the steps
-        for at, value in enumerate(values):
+        for at, value in enumerate(columns[name]):
             if value is None or value == "":
                 continue
             if definition and is_used[at] and not isinstance(value, date):
-                formula = formula or "=" + spelt(definition, sheets, is_by_row=True)
-                style = styles.symbol if isinstance(value, str) else even
+                # Absolute, so that a row still reads its own data once the sheet is sorted.
+                formula = formula or "=" + spelt(definition, sheets, is_by_row=True).replace(ROW, f"${ROW}")
+                style = styles.symbol if isinstance(value, str) else styles.with_pattern(pattern, "plain")
                 sheet.write_formula(FIRST_ROW + at, column, in_row(formula, data_rows[at]), style, value)
+            elif isinstance(value, float):
+                sheet.write_number(FIRST_ROW + at, column, value, styles.with_pattern(pattern, "fixed"))
             else:
                 styles.write_value(sheet, FIRST_ROW + at, column, value, "fixed")
     sheet.set_column(0, table.num_columns, 15)
+    sheet.set_row(SYMBOLS, 48)  # three lines
+    sheet.autofilter(SYMBOLS, 0, SYMBOLS + table.num_rows, table.num_columns - 1)
     sheet.freeze_panes(FIRST_ROW, 1)
     sheet.repeat_rows(SYMBOLS)

@@ -34,6 +34,9 @@ class Styles:
         self.note = book.add_format({"italic": True, "font_color": "#555555"})
         self.name = book.add_format({"bold": True, "align": "right", "valign": "bottom", "text_wrap": True, "top": 1})
         self.header = book.add_format({"bold": True, "align": "right", "bottom": 1})
+        self.filter = book.add_format(  # indented, to clear the filter's button
+            {"bold": True, "align": "right", "indent": 2, "text_wrap": True, "bottom": 1}
+        )
         self.symbol = book.add_format({"align": "right"})
         self.shown = book.add_format({"indent": 1})
         self.total = book.add_format({"bold": True, "align": "right", "top": 1})
@@ -47,9 +50,9 @@ class Styles:
             pattern = "General"
         else:
             pattern = "0.000E+00" if places > DIGITS + 3 else f"0.{'0' * places}".rstrip(".")
-        return self._with_pattern(pattern, look)
+        return self.with_pattern(pattern, look)
 
-    def _with_pattern(self, pattern: str, look: str) -> Any:
+    def with_pattern(self, pattern: str, look: str) -> Any:
         if (pattern, look) not in self._patterns:
             self._patterns[pattern, look] = self._book.add_format(_LOOKS[look] | {"num_format": pattern})
         return self._patterns[pattern, look]
@@ -57,13 +60,13 @@ class Styles:
     def write_value(self, sheet: Any, row: int, column: int, value: Fraction | float | str | date, look: str) -> None:
         """A value that is no formula."""
         if isinstance(value, str):
-            write_text(sheet, row, column, value, self._with_pattern("General", look))
+            write_text(sheet, row, column, value, self.with_pattern("General", look))
         elif isinstance(value, date):
             moment = value if isinstance(value, datetime) else datetime.combine(value, time())
             pattern = "General" if moment < FIRST_DAY else "yyyy-mm-dd" + " hh:mm" * (moment.time() != time())
-            sheet.write_number(row, column, (moment - DAY_ZERO) / timedelta(1), self._with_pattern(pattern, look))
+            sheet.write_number(row, column, (moment - DAY_ZERO) / timedelta(1), self.with_pattern(pattern, look))
         else:
-            style = self._with_pattern("General", look) if look == "typed" else self.number([float(value)], look)
+            style = self.with_pattern("General", look) if look == "typed" else self.number([float(value)], look)
             sheet.write_number(row, column, float(value), style)
 
     def write_symbols(self, sheet: Any, row: int, column: int, formula: Formula, style: Any) -> None:

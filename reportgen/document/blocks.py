@@ -113,6 +113,7 @@ class TableBlock:
     gap: Gap | None = None
     may_fold: bool = False
     to_fill_in: bool = False
+    is_read_as_one: bool = False  # so that a page break should not part even a longer one
 
 
 Size = Literal["large", "full", "wide", "beside", "half", "third", "thumbnail", "grid"]

@@ -151,7 +151,8 @@ class Composer:
     def document(self, results: list[Result], kind: str, *, with_spares: bool = False) -> Document:
         """A report, a handout or slides. The spare sections are for a user's own template."""
         said: set[Hashable] = set()
-        outlines = [outline_of(kind, each) for each in results]
+        newest = self.job.config.checks.newest_as_expected
+        outlines = [replace(outline_of(kind, each), newest=newest, groups=self.groups) for each in results]
         outlines[0] = replace(outlines[0], preface=self.job.config.intro or "")
         chapters = [
             self._sections(self.context(*each), said, with_spares) for each in zip(results, outlines, strict=True)

@@ -67,6 +67,12 @@ def _forecast(context: Context, rows: RowViews, changes: Changes) -> Lead:
 
 def _baseline(context: Context, rows: RowViews, monitoring: Monitoring) -> Lead:
     first, *rest = monitoring_prose.finding(context, monitoring)
+    newest = monitoring.newest(context.outline.newest or 0)
+    if newest and newest.interval and newest.n < len(monitoring.data):  # an alarm's page leads with what it judged
+        first, rest = (
+            monitoring_prose.newest_verdict(context, monitoring, newest, context.outline.groups),
+            [first, *rest],
+        )
     return Lead(
         first,
         [*rest, monitoring_prose.spans(context, monitoring)],

@@ -22,6 +22,8 @@ class Outline:
     working: tuple[SectionName, ...] = ()  # the sections that stand under a heading of their own
     most_rows: int = MOST_ROWS  # that a table shows
     preface: str = ""  # the document's own introduction, which shares page one
+    newest: int | None = None  # how many rows the job's alarm judges
+    groups: int = 1  # that the alarm allows for
 
     def has(self, *sections: SectionName) -> bool:
         """Whether any of these is shown."""

@@ -8,6 +8,7 @@ from reportgen.config.job import Job
 from reportgen.data.selection import model_columns
 from reportgen.data.table import Labels, Table
 from reportgen.errors import ConfigError
+from reportgen.exercises.copying import copying_note
 from reportgen.i18n.wording import Wording
 from reportgen.jobs.dealing import Dealer, students_of
 from reportgen.jobs.fingerprint import digest
@@ -64,6 +65,9 @@ class ClassSet:
             stem = task.stem if analysis.worksheet.given in (None, "rows") else task.key_stem
             files[f"{stem}{f'-{number}' * (len(analyses) > 1)}.csv"] = _data_file(analysis, inputs.table)
         return files
+
+    def note(self, records: dict[str, Record]) -> str | None:
+        return copying_note([records[self.sheet_of(student)].answers for student in self.stems])
 
     def summaries(self, records: dict[str, Record], path_of: Callable[[str], Path]) -> Made:
         mark, language, students = mark_of(self.job), self.job.config.language, self.stems

@@ -207,6 +207,8 @@ class _Builder:
             if not publisher.errors:  # a booklet with a student missing would be handed out unnoticed
                 made = students.summaries(publisher.records, publisher.path_of)
                 publisher.add_summaries(edition.name, made, students.booklet_stems)
+                if note := students.note(publisher.records):  # most classes have one, so it must not fail --strict
+                    self.run.listener.said(note)
 
         steps = (self._start(task, students.data_files) for task in students.tasks())
         yield from self._counted(edition.name, len(students.stems), steps)

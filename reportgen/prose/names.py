@@ -229,10 +229,18 @@ class Names:
         for name in self.result.design.columns:
             value = str(self.cell(points, name, position))
             is_measured = name not in points.design.levels and name not in points.design.origins
-            settings.append(
-                f"{self.column(name)}\u00a0=\u00a0{self.amount(value, Factor(name)) if is_measured else value}"
-            )
+            settings.append(self._measure(name, value) if is_measured else f"{self.column(name)}\u00a0=\u00a0{value}")
         return self.words.listing(settings, 12)
+
+    def _measure(self, name: str, value: str) -> str:
+        """A language with genders can say "une durée de 4 minutes", if the config gives the article."""
+        column, amount = self.column(name), self.amount(value, Factor(name))
+        match column.article:
+            case "le":
+                return self.words.plain("{masculine}\u00a0=\u00a0{value}", masculine=column, value=amount)
+            case "la":
+                return self.words.plain("{feminine}\u00a0=\u00a0{value}", feminine=column, value=amount)
+        return f"{column}\u00a0=\u00a0{amount}"
 
     def row(self, position: int) -> str:
         rows = self.result.rows

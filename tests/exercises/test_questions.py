@@ -202,3 +202,17 @@ def test_a_key_does_not_deny_a_residual_that_students_would_call_large(lift):
     answer = Paper(frame, ["residual_plot"]).answer(0)
     assert is_large == bool(lift)
     assert ("possible outlier" in answer, "no point far from the rest" in answer) == (is_large, not is_large)
+
+
+@pytest.mark.parametrize(
+    "label, article, point",
+    [
+        ("durée", "la", "pour une durée de 4 minutes"),
+        ("délai", "le", "pour un délai de 4 minutes"),
+        ("délai", None, "pour délai = 4 minutes"),
+    ],
+)
+def test_a_point_in_french_takes_the_gender_that_is_given(label, article, point):
+    labels = {"x": {"label": label, "unit": "minutes", "article": article}}
+    data = {"columns": {"x": [1, 2, 3, 5], "y": [2, 5, 5, 9]}}
+    assert point in Paper(None, ["predict"], data=data, predict=[4], language="fr", labels=labels).asked

@@ -283,3 +283,17 @@ def test_the_command_prints_the_feedback(exam):
     done = run(exam.folder, "mark", "config.yaml", "returned.csv", "-o", "built", "--format", "pdf")
     assert (done.returncode, "Marked 1 of 3." in done.stdout) == (0, True)
     assert "Sheet 02" in pdf_text(exam.out / "marks/all.pdf")
+
+
+def test_a_build_names_the_answers_that_could_be_copied_and_still_passes_strict(tmp_path):
+    write_config(tmp_path, **EXAM | {"variants": {"count": 6, "seed": 1}})
+    done = run(tmp_path, "build", "config.yaml", "--strict")
+    keys = read_csv(tmp_path / "output/out/keys/answers.csv")
+    accepted = [
+        float(own["r_squared_from"]) <= float(other["r_squared"]) <= float(own["r_squared_to"])
+        for own in keys
+        for other in keys
+        if other is not own
+    ]
+    assert done.returncode == 0
+    assert f"'r_squared' ({np.mean(accepted):.0%})" in done.stdout

@@ -210,7 +210,9 @@ def _coefficient_table(context: Context) -> TableBlock:
     )
     caption = words.say("The coefficients, with their tests and {level} confidence limits.", level=context.confidence)
     unseen = words.say("A coefficient that rests on one cluster alone has no clustered standard error.")
-    note = joined(robust_note(context), unseen if any(each.std_error is None for each in found) else None)
+    dates = list(context.design.origins)
+    in_days = words.say("For {names}, a coefficient is per day.", names=context.names.listed(dates)) if dates else None
+    note = joined(in_days, robust_note(context), unseen if any(each.std_error is None for each in found) else None)
     return TableBlock("coefficients", caption, columns, note or None)
 
 

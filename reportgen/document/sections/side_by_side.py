@@ -27,7 +27,11 @@ def side_by_side(context: Context, candidates: tuple[Candidate, ...]) -> TableBl
         robust_note(context),
     )
     return TableBlock(
-        "side_by_side", words.say("The models side by side."), model_columns(context, candidates, headers), note
+        "side_by_side",
+        words.say("The models side by side."),
+        model_columns(context, candidates, headers),
+        note,
+        is_read_as_one=True,
     )
 
 

@@ -41,7 +41,9 @@ def with_and_without(context: Context, rows: RowViews) -> Drafts:
         )
     )
     note = joined(words.say("Standard errors are in brackets."), robust_note(context))
-    yield TableBlock("both_fits", words.say("The two fits."), model_columns(context, fits, names), note)
+    yield TableBlock(
+        "both_fits", words.say("The two fits."), model_columns(context, fits, names), note, is_read_as_one=True
+    )
     if has_curve(context.design) and not context.design.levels:
 
         def chart() -> Chart:

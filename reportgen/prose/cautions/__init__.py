@@ -11,11 +11,12 @@ from reportgen.fitting.breaks import Break
 from reportgen.fitting.diagnostics import ROWS_KEPT
 from reportgen.i18n.text import Styled, Text, joined
 from reportgen.prose.cautions.bends import Bends
-from reportgen.prose.cautions.caution import Caution
+from reportgen.prose.cautions.caution import Caution, Doubt, Gravity
 from reportgen.prose.cautions.intervals import Intervals
 from reportgen.prose.cautions.rows import Rows
 from reportgen.prose.changes import Changes
 from reportgen.prose.forecast import recent_misses
+from reportgen.prose.missed_season import season_doubt
 from reportgen.prose.subject import BriefSubject
 from reportgen.prose.suitability import concerns
 from reportgen.prose.verdicts import Judgement
@@ -45,6 +46,9 @@ def cautions(changes: Changes, *, is_about_a_link: bool, is_teaching: bool) -> C
         found.append(Rows(changes, is_about_a_link).of_the_most_swaying())
     if changes.result.analysis.forecast and by_code.keys() & {"curvature", "autocorrelation"}:
         found.insert(0, Caution(recent_misses(changes)))
+    if season := season_doubt(changes.subject):
+        rest = changes.words.say("Have that pattern added to the model before relying on its predictions.")
+        found.insert(0, Caution(season, doubt=Doubt(Gravity.LINK, season, rest)))
     gravest = max((each.doubt for each in found if each.doubt), key=lambda each: each.gravity, default=None)
     told = [each.doubt.rest if each.doubt and each.doubt is gravest else each.text for each in found]
     told.append(_of_the_harmless(changes, found))

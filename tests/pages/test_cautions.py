@@ -119,6 +119,8 @@ def test_another_entry_of_the_table_that_loses_its_link_is_named():
     frame = BASE.assign(y=9 * X + E)
     frame.loc[7, ["z", "y"]] = 60, frame.y[7] + 30
     assert smf.ols("y ~ x + z", frame).fit().pvalues.z < 0.05 < smf.ols("y ~ x + z", frame.drop(7)).fit().pvalues.z
+    assert "The link with z is then no longer clear." in prose(frame, predictors=["x", "z"])
+    frame.loc[7, "y"] -= 22  # too little now to widen the main interval
     assert "result for z is less firm" in prose(frame, predictors=["x", "z"])
 
 

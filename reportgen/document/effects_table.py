@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from reportgen.data.table import Labels
 from reportgen.document.blocks import TableBlock
 from reportgen.document.tables import text_column
 from reportgen.fitting.design import Factor
@@ -157,8 +160,15 @@ def _averaged(changes: Changes, effect: Effect) -> Text:
     values = {"x": names.column(effect.column), "others": names.listed(effect.averaged_over)}
     if more or changes.effects.groups(other) or changes.effects.factors(other) != [Factor(other)]:
         return changes.words.say("The figures for {x} are averaged over {others}.", **values)
-    mean = changes.value(other, tidied(changes.result, other, changes.effects.contrasts.average(Factor(other))))
-    return changes.words.say("The figures for {x} hold at the average of {others}, about {mean}.", mean=mean, **values)
+    say, mean = changes.words.say, changes.effects.contrasts.average(Factor(other))
+    shown = changes.value(other, tidied(changes.result, other, mean))
+    told = say("The figures for {x} hold at the average of {others}, about {mean}.", mean=shown, **values)
+    rows = changes.result.rows
+    if rows and isinstance(groups := rows.table.columns[effect.column], Labels):
+        is_above = np.bincount(groups.codes, rows.data.base_values(Factor(other)) > float(mean))
+        if ((is_above == 0) | (is_above == np.bincount(groups.codes))).any():
+            return joined(told, say("Some groups have no cases there, so those figures are only projections."))
+    return told
 
 
 def _note(changes: Changes, shown: list[Effect], left_off: list[Effect], in_full: list[Effect]) -> Text:

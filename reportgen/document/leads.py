@@ -58,7 +58,12 @@ def _forecast(context: Context, rows: RowViews, changes: Changes) -> Lead:
     trend = told(changes, changes.effects.of(time)) if time in context.design.numeric_columns and not bends else []
     return Lead(
         forecast_prose.forecast_at(context, 0),
-        [forecast_prose.forecast_at(context, 1) if count == 2 else None, *trend, *basis(context)],
+        [
+            forecast_prose.forecast_at(context, 1) if count == 2 else None,
+            forecast_prose.last_figure(context),
+            *trend,
+            *basis(context),
+        ],
         lambda most: forecast.forecast_table(context, most + 3) if count > 2 else None,
         lambda size: [forecast.forecast_figure(context, rows, "summary", "wide" if size == "full" else size)],
         [forecast_prose.caution(context)],

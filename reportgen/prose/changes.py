@@ -53,6 +53,10 @@ class Changes(Amounts):
 
     def _of_a_rise(self, change: Change, values: dict[str, str]) -> Text:
         say, x = self.words.say, self.names.column(change.column)
+        if isinstance(change.by, Step) and change.by.factor.natural_logs and change.by.size == 100:
+            if change.size.value > 0:
+                return say("Each doubling of {x} goes with an increase of {size} in {y}{interval}.", x=x, **values)
+            return say("Each doubling of {x} goes with a decrease of {size} in {y}{interval}.", x=x, **values)
         if change.size.value > 0:
             return say("Each rise of {step} in {x} goes with an increase of {size} in {y}{interval}.", x=x, **values)
         return say("Each rise of {step} in {x} goes with a decrease of {size} in {y}{interval}.", x=x, **values)

@@ -13,7 +13,7 @@ from reportgen.prose.headline import BORDERLINE, has_a_lead, stated_changes, tol
 from reportgen.prose.subject import Subject
 
 MOST_SHIFT, MUCH_WIDER = Fraction(1, 10), Fraction(4, 3)  # of a figure, and of its interval
-MUCH_NARROWER = Fraction(3, 2)
+LARGE_SHIFT, MUCH_NARROWER = Fraction(1, 3), Fraction(3, 2)
 
 
 class Consequence(NamedTuple):
@@ -78,7 +78,11 @@ def _of_the_lead(changes: Changes, after: Effects) -> Consequence | None:
         case True, True:
             return _of_the_size(changes, after)
         case True, False:
-            text = say("The link with {x} is no longer clear, so do not rely on it yet.", x=x)
+            is_single = lead.kind == "single" and not lead.split_by and after.of(lead.column).kind == "single"
+            interval = changes.interval(after.again(lead.changes[0], None)) if is_single else ""
+            text = say(
+                "The link with {x} is no longer clear{interval}, so do not rely on it yet.", x=x, interval=interval
+            )
             return Consequence(text, is_grave=True)
         case False, True if _is_borderline(after, lead.column):
             text = say("The link with {x} becomes just clear, so the evidence is borderline.", x=x)
@@ -108,6 +112,11 @@ def _of_the_size(changes: Changes, after: Effects) -> Consequence | None:
         both = (lead.split_by, lead.column)
         if is_within and _is_clear(changes.effects, *both) == _is_clear(after, *both):
             return Consequence()
+        if is_within:
+            other = changes.names.column(lead.split_by)
+            return Consequence(
+                say("The figures stand, but it is borderline whether they vary with {other}.", other=other)
+            )
         return Consequence(say("The comparison of the groups changes, so do not rely on it yet."), is_grave=True)
     ((old, new),) = pairs
     if not old.size.excludes_zero:
@@ -116,14 +125,14 @@ def _of_the_size(changes: Changes, after: Effects) -> Consequence | None:
         return Consequence(say("That figure is no longer clear, so do not rely on it yet."), is_grave=True)
     if old.size.value * new.size.value < 0:
         return Consequence(say("The link runs the other way, so do not rely on it yet."), is_grave=True)
-    if abs(new.size.value / old.size.value - 1) > MOST_SHIFT:
+    if (shift := abs(new.size.value / old.size.value - 1)) > MOST_SHIFT:
         text = say(
             "The link with {x} is still clear, but its size is {new} instead of {old}.",
             x=changes.names.column(lead.column),
             old=changes.size(old),
             new=changes.size_like(new, old),
         )
-        return Consequence(text, is_grave=not is_within, keeps_the_link=True)
+        return Consequence(text, is_grave=not is_within or shift > LARGE_SHIFT, keeps_the_link=True)
     if _width(new) > MUCH_WIDER * _width(old):
         return Consequence(
             say("The main finding stands, but is less precise{interval}.", interval=changes.interval(new))

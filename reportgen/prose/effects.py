@@ -105,6 +105,8 @@ class Effects:
             test = self.contrasts.test(first.column, other.column) if other.split_by == first.column else None
             if test and self.result.inference.is_clear(test.p_value):
                 return other
+            if test and self.is_clear(other) and not self.groups(other.column):  # a gap would hold at only one value
+                return other
         return first
 
     def factors(self, column: str) -> list[Factor]:

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from reportgen.data.table import Integers
 from reportgen.fitting.design import Factor
+from reportgen.fitting.result import Result
 from reportgen.fitting.transforms import in_own_units, interval_in_own_units
 from reportgen.i18n.text import Text
 from reportgen.maths import reals
@@ -48,6 +50,27 @@ def caution(subject: Subject) -> Text:
     )
 
 
+def _like_the_first(result: Result) -> Integers:
+    """The rows of the first forecast's season, in order of time."""
+    rows, points = result.rows, result.points
+    assert rows is not None and rows.order is not None and points is not None
+    alike = rows.order
+    for name in result.design.levels:
+        alike = alike[rows.data.base_values(Factor(name, level=points.table.columns[name].text(0)))[alike]]
+    return alike
+
+
+def last_figure(subject: Subject) -> Text | None:
+    """What a reader will compare the first forecast with."""
+    rows, names, response = subject.result.rows, subject.names, subject.design.response.column
+    if not rows or rows.order is None or not len(alike := _like_the_first(subject.result)):
+        return None
+    typed = reals.typed(rows.table.numbers(response).values[alike[-1]])
+    value = names.about(subject.rounded(typed), Factor(response))
+    when = names.moment(rows.table, str(rows.time), int(alike[-1]))
+    return subject.words.say("For {period}, the actual figure was {value}.", period=when, value=value)
+
+
 def recent_misses(changes: Changes) -> Text | None:
     """Where the newest periods, or those of the first forecast's season, all lie well to one side of the fit."""
     result, words = changes.result, changes.words
@@ -58,10 +81,7 @@ def recent_misses(changes: Changes) -> Text | None:
         or (response.transform and not response.natural_logs)
     ):
         return None
-    alike = rows.order
-    for name in result.design.levels:
-        alike = alike[rows.data.base_values(Factor(name, level=points.table.columns[name].text(0)))[alike]]
-    for recent in (rows.order, alike):
+    for recent in (rows.order, _like_the_first(result)):
         misses = rows.projection.errors(recent[-RECENT:])
         mean = reals.typed(float(misses.mean()))
         if abs(np.sign(misses).sum()) == RECENT and abs(mean) >= result.fit.sigma / 2:

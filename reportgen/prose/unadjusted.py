@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from reportgen.fitting.distributions import t_tails
 from reportgen.fitting.moments import Y
 from reportgen.fitting.remedies import refitted
 from reportgen.i18n.text import Text
@@ -19,14 +18,20 @@ def unadjusted(changes: Changes) -> Text | None:
     return _gap(changes) if effects.focus and effects.groups(lead.column) else _reversal(changes)
 
 
+def _alone(changes: Changes) -> Effects | None:
+    design, rows = changes.subject.design, changes.result.rows
+    assert rows is not None
+    own = tuple(each for each in design.regressors if changes.effects.lead.column in each.columns)
+    found = refitted(changes.result, replace(design, regressors=own), rows.table)
+    return Effects(found) if found else None
+
+
 def _reversal(changes: Changes) -> Text | None:
     fit, lead = changes.result.fit, changes.effects.lead
     at = next(at for at, each in enumerate(fit.design.coefficients) if lead.column in each.columns)
-    product = fit.centred(at, Y)
-    if not changes.effects.is_clear(lead) or product * fit.estimates[at] >= 0:
+    if not changes.effects.is_clear(lead) or fit.centred(at, Y) * fit.estimates[at] >= 0:
         return None
-    explained = float(product**2 / fit.centred(at, at) / fit.ss_total)
-    if not changes.result.inference.is_clear(t_tails((explained * (fit.n - 2) / (1 - explained)) ** 0.5, fit.n - 2)):
+    if not (alone := _alone(changes)) or not alone.is_clear(alone.of(lead.column)):
         return None
     return changes.words.say(
         "With no allowance for other factors, the link with {x} runs the other way.",
@@ -36,12 +41,9 @@ def _reversal(changes: Changes) -> Text | None:
 
 def _gap(changes: Changes) -> Text | None:
     """That of the two groups' plain averages."""
-    lead, design, rows = changes.effects.lead, changes.subject.design, changes.result.rows
-    assert rows is not None
-    own = tuple(each for each in design.regressors if lead.column in each.columns)
-    alone = refitted(changes.result, replace(design, regressors=own), rows.table)
+    lead, alone = changes.effects.lead, _alone(changes)
     (gap,) = lead.changes
-    plain = Effects(alone).again(gap, None) if alone else gap
+    plain = alone.again(gap, None) if alone else gap
     if plain.scale != gap.scale or not gap.size.limits or gap.size.limits[0] <= plain.size.value <= gap.size.limits[1]:
         return None
     assert isinstance(gap.by, Move)

@@ -1,5 +1,7 @@
 """What page one says becomes of its finding once each fault is remedied. statsmodels makes the same fits."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -41,7 +43,7 @@ def test_a_link_that_robust_errors_undo_is_not_to_be_relied_on():
     frame["y"] += X * (2.1 * smf.ols("y ~ x", frame).fit().bse.x - smf.ols("y ~ x", frame).fit().params.x)
     model = smf.ols("y ~ x", frame)
     assert model.fit().pvalues.x < 0.05 < model.fit(cov_type="HC3", use_t=True).pvalues.x
-    assert "uneven spread in the model's misses, the link with x is no longer clear, so do not rely" in opening(frame)
+    assert "uneven spread in the model's misses, the link with x is no longer clear (95% interval" in opening(frame)
 
 
 def test_streaks_in_time_give_the_newey_west_interval_and_a_wandering_series_gets_none():
@@ -283,6 +285,7 @@ def test_a_forecast_says_that_the_series_has_lately_run_high():
     misses = smf.ols("y ~ quarters + C(q)", frame).fit().resid
     config = {"predictors": ["day", {"season": "day", "cycle": "quarter"}], "time": "day", "forecast": 1}
     reads(prose(frame, **config), "The last 3 periods ran about # above the fit", misses[-3:].mean())
+    reads(prose(frame, **config), "For Q1 2012, the actual figure was about #.", frame.y[44])
 
 
 def test_another_figure_of_the_table_that_leaves_its_interval_is_given():
@@ -306,3 +309,23 @@ def test_a_row_that_is_no_finding_but_makes_the_figure_is_named():
         "much sway over the fit: source row 8. Without it, the link with x is still clear, but its size is about #"
     )
     reads(prose(frame), pattern, fits[0].params.x)
+
+
+def test_a_count_says_how_often_it_is_zero_and_how_often_the_line_is_below_that():
+    frame = BASE.assign(y=np.random.default_rng(2).poisson(np.exp(X / 2 - 3)))
+    below = (smf.ols("y ~ x", frame).fit().fittedvalues < 0).sum()
+    text = prose(frame)
+    assert f"zero for {(frame.y == 0).sum()} of the 120 rows. For {below} cases the model predicts less" in text
+
+
+def test_a_row_that_sways_by_its_weight_is_not_called_a_mistake():
+    frame = BASE.assign(y=X + E, w=1)
+    frame.loc[7, ["x", "y", "w"]] = 14, 10, 119
+    text = prose(frame, weights="w")
+    assert re.search(r"source row 8, with (about )?50% of all the weight", text) and "mistake" not in text
+
+
+def test_a_gap_at_a_value_that_a_group_never_has_does_not_lead():
+    frame = BASE.assign(x=X + 20 * (BASE.g == "elm"), y=X + 30 * (BASE.g == "elm") + E)
+    text = prose(frame, predictors=["x", "g", {"interaction": ["x", "g"]}])
+    assert text.startswith("Each extra unit of x") and "only projections" in text

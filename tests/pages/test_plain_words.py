@@ -106,3 +106,10 @@ def test_the_opening_s_gap_runs_the_same_way_as_the_table_s():
     frame = THREE.assign(y=THREE.y + 9 * (THREE.g == "ash"))
     size = -smf.ols("y ~ g", frame).fit().params["g[T.oak]"]
     reads(opening(frame, predictors="g"), "it is about # lower for “oak” than for “ash”", size)
+
+
+def test_a_rise_of_a_hundred_per_cent_is_a_doubling():
+    frame = BASE.assign(y=5 * np.log(X) + E)
+    size = np.log(2) * smf.ols("y ~ np.log(x)", frame).fit().params.iloc[1]
+    text = opening(frame, predictors={"log": "x"}, labels={"x": {"per": 100}})
+    reads(text, "Each doubling of x goes with an increase of about # in y", size)

@@ -7,16 +7,27 @@ from reportgen.prose.cautions.caution import Caution, Doubt, Gravity, Teller
 from reportgen.prose.verdicts import Judgement
 
 MOST_OVERSHOOT = 0.05  # of a fitted share, past 0 or 1
+FEW_BELOW = 0.05  # of the rows
 FAR_FROM_BORDERLINE = 0.01  # a p-value, as a share of its level
 
 
 class Intervals(Teller):
     def of_the_response(self, verdict: Verdict, statement: Text) -> Caution:
-        statement = joined(statement, self._overshoot())
+        statement = joined(statement, self._overshoot(), self._below_zero())
         found = None if self.has("unequal_variance") else self.consequence(verdict)
         if found and found.is_grave:
             return self.allowing_for(self.words.plain("the kind of outcome"), found, statement, None)
         return Caution(statement)
+
+    def _below_zero(self) -> Text | None:
+        rows = self.result.rows
+        if not rows or self.result.response_kind == "yes_no" or self.result.design.response.transform:
+            return None
+        if (count := int((rows.projection.fitted(slice(None)) < 0).sum())) < FEW_BELOW * self.result.fit.n:
+            return None
+        return self.say(
+            "For {some} cases the model predicts less than zero, so a straight line is only a rough guide.", some=count
+        )
 
     def _overshoot(self) -> Text | None:
         rows, response = self.result.rows, self.result.design.response
@@ -68,6 +79,8 @@ class Intervals(Teller):
 
     def of_the_errors(self, verdict: Verdict, judged: Judgement, fault: str) -> Caution:
         single = self.say("The intervals for single cases do not allow for it.") if self.has_single_cases else None
+        if self.result.analysis.forecast:
+            single = self.say("The forecast's intervals do not allow for it.")
         if verdict.code in self.result.inference.method.allows_for:
             return Caution(joined(judged.statement, single) if single else None)
         if found := self.consequence(verdict):

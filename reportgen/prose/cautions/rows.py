@@ -6,6 +6,7 @@ from reportgen.data.table import Labels
 from reportgen.fitting.diagnostics import ROWS_KEPT
 from reportgen.fitting.findings import Verdict
 from reportgen.i18n.text import Text, continuing, joined
+from reportgen.maths.rounding import brief
 from reportgen.prose.cautions.caution import Caution, Teller, doubt_of
 from reportgen.prose.verdicts import Judgement, rows_named
 
@@ -17,20 +18,16 @@ MOST_HARMLESS_NAMED, MOST_NAMED_AT_ONCE = 2, 3  # rows
 class Rows(Teller):
     def of_rows(self, verdict: Verdict, judged: Judgement) -> Caution:
         words, count = self.words, len(verdict.rows)
-        if count >= ROWS_KEPT and self.result.response_kind:  # a count has its long tail by nature
-            return Caution()
         if "cooks_distance" not in verdict.figures and self._are_in_unseen_levels(verdict):
             return Caution()
         found, statement = self.consequence(verdict), self._rows_stated(verdict, judged)
+        if count >= ROWS_KEPT and self.result.response_kind and not (found and found.is_grave):
+            return Caution()  # a count has its long tail by nature
         check = words.say_count(
             "Check it for a mistake or a special cause.", "Check them for a mistake or a common cause.", count
         )
-        if (
-            verdict.code == "influential"
-            and (weights := self.result.analysis.weights_source)
-            and self._are_heavy(verdict)
-        ):
-            check = words.say("The weighting by {name} is part of the reason.", name=self.subject.names.column(weights))
+        if found and found.text and (heavy := self._of_their_weight(verdict)):
+            statement, check = heavy, joined()
         if not found:
             return Caution(joined(statement, check if verdict.code == "outlier" else judged.advice), rows=verdict.rows)
         if not found.text:
@@ -42,7 +39,9 @@ class Rows(Teller):
         opening = words.say_count(
             "But this leans heavily on one case.", "But this leans heavily on {count} unusual cases.", count
         )
-        if count <= MOST_NAMED_AT_ONCE and self.result.analysis.id:
+        if count >= ROWS_KEPT:
+            opening = words.say("But this leans heavily on the most extreme cases.")
+        elif count <= MOST_NAMED_AT_ONCE and self.result.analysis.id:
             opening = words.say("But this leans heavily on {rows}.", rows=rows_named(self.subject, verdict))
         doubt = doubt_of(found, joined(opening, outcome), joined(statement, check))
         return Caution(joined(statement, outcome, found.others, check), doubt=doubt, rows=verdict.rows)
@@ -73,10 +72,18 @@ class Rows(Teller):
                 return True
         return False
 
-    def _are_heavy(self, verdict: Verdict) -> bool:
+    def _of_their_weight(self, verdict: Verdict) -> Text | None:
+        """Where that, and no mistake, is why the fit leans on them."""
         assert self.result.rows is not None
-        roots = self.result.rows.projection.root_weights(slice(None))
-        return roots is not None and bool(roots[list(verdict.rows)].min() ** 2 > HEAVY * (roots**2).mean())
+        roots, chosen = self.result.rows.projection.root_weights(slice(None)), list(verdict.rows)
+        if roots is None or roots[chosen].min() ** 2 <= HEAVY * (roots**2).mean():
+            return None
+        share = brief(100 * float(roots[chosen] @ roots[chosen] / (roots @ roots)), 2)
+        return self.say(
+            "The fit leans heavily on {rows}, with {share} of all the weight.",
+            rows=rows_named(self.subject, verdict),
+            share=self.words.plain("{number}%", number=self.words.about(share)),
+        )
 
     def _are_outliers(self, verdict: Verdict) -> bool:
         outliers = self.result.verdict("outlier")

@@ -48,7 +48,7 @@ class Extent:
             for name, place in grid.head.places.items()
             if place in grid.head.numeric and columns[name].is_measured
         }
-        self.lines = Lines(grid.head, options)
+        self.lines = Lines(grid.head, options, columns.values())
         self.left_out: dict[Reason, list[int]] = defaultdict(list)
         self.odd: dict[int, _Line] = {}  # those that were looked at and are not plainly data
 

@@ -8,7 +8,7 @@ from reportgen.config.source import Source
 from reportgen.data.cells import UNSAVED
 from reportgen.data.header import Head, Texts, filled, is_value
 from reportgen.data.numbers import is_missing, is_unit
-from reportgen.data.readings import ANSWERS
+from reportgen.data.readings import Readings
 from reportgen.data.summary_labels import label_of
 
 _NOTE_MARK = re.compile(r"[#*†‡©]+\s*\w|(sources?|notes?|nb|remarques?|quelle|fuente)\b\s*:|\(\d+ rows?\)$", re.I)
@@ -35,11 +35,10 @@ def _opening(row: Texts) -> tuple[str, int]:
 
 
 class Lines:
-    def __init__(self, head: Head, options: Source) -> None:
+    def __init__(self, head: Head, options: Source, columns: Iterable[Readings]) -> None:
         self.head, self.width = head, len(head.names)
-        answers = [cell for row in head.sample for cell in self.numeric(row) if cell.lower() in ANSWERS]
-        is_yes_or_no = len(answers) * 2 > len(head.sample)  # a response, whose words are then values
-        self.stated = {*(options.missing or ()), *options.values, *(answers if is_yes_or_no else ()), UNSAVED}
+        meant = (column.text(code) for column in columns for code in column.meanings)
+        self.stated = {*(options.missing or ()), *options.values, *meant, UNSAVED}
         self.headings = set(map(_wording, head.above))
         self.titles = {_opening(row) for row in head.above[:-1] if filled(row) < self.width}
         self.texts = [place for place in range(self.width) if place not in head.numeric]

@@ -7,10 +7,9 @@ from typing import Literal, NamedTuple
 from reportgen.data.cells import Row, text_of
 from reportgen.data.header import is_value
 
-Statistic = Literal[
-    "total", "mean", "sd", "variance", "se", "count", "min", "max", "median", "q1", "q3", "range", "mode", "other"
-]
-Family = tuple[str, bool, bool]
+Centre = Literal["mean", "median", "mode"]
+Spread = Literal["sd", "se", "variance", "cv", "range", "iqr", "skewness", "kurtosis"]
+Statistic = Literal["total", "count", "min", "max", "q1", "q3"] | Centre | Spread
 _WORDS: dict[Statistic, str] = {
     "total": r"(?:sub|sous)?-?(?:totals?|totaux|totale|totaal)|sums?|sommes?|\w*summe|suma|(?:ins)?gesamt|overall|σ|∑",
     "mean": r"means?|averages?|avg|moyennes?|moy|mittelwert|durchschnitt|promedio|x̄",
@@ -33,9 +32,13 @@ _SHORT: dict[Statistic, str] = {
     "q3": "q3|75%",
     "range": "range",
     "mode": "mode",
-    "other": r"%? ?(?:cv|rsd)|iqr|skewness|kurtosis",
+    "cv": r"%? ?(?:cv|rsd)",
+    "iqr": "iqr",
+    "skewness": "skewness",
+    "kurtosis": "kurtosis",
 }
-_FOLLOWS = {"sd": "mean", "se": "mean", "other": "mean", "max": "min"}
+_CODE, _NAME, _SUFFIXED = 1 / 10, 1 / 2000, 1 / 10_000  # the odds of Max, of Total Recall and of North total
+_FOLLOWS = {"sd": "mean", "se": "mean", "cv": "mean", "max": "min"}
 # A quick search for lines that may hold one of _WORDS, SD, Max or CV, in a form that both Python and Arrow take.
 LABEL_STEMS = (
     r"tota[lua]|\bsum[sa]?\b|summe\b|\bsomme|gesamt|overall|σ|∑|\bmeans?\b|average|\bavg|\bmoy|mittelw|durchschn"
@@ -47,54 +50,49 @@ may_hold_label = re.compile(f"(?=[acdgmoprstvxσ∑])(?:{LABEL_STEMS})", re.I).s
 
 class Label(NamedTuple):
     text: str
-    statistic: Statistic
-    is_short: bool
-    is_bare: bool  # the word alone
     place: int
     leads: bool  # no number stands before it
-    is_paired: bool = False  # as M and SD are, which alone may be a sex or a state
+    statistic: Statistic
+    form: str  # the same for 'North total' and 'South total'
+    odds: float  # about how likely a row of data is to bear it
 
     @property
-    def may_be_data(self) -> bool:
-        """As a name, a code or a rating."""
-        return not self.is_paired and (self.is_short or self.text.casefold() in ("average", "moyenne"))
+    def is_plain(self) -> bool:
+        """Unlike Max, Average or Total Recall, it is no name, code or rating."""
+        return not self.odds
+
+    @property
+    def is_short(self) -> bool:
+        return self.odds == _CODE
 
     @property
     def is_total(self) -> bool:
         return self.statistic == "total"
 
-    @property
-    def is_plain(self) -> bool:
-        return self.is_bare and not self.may_be_data
-
-    @property
-    def kind(self) -> tuple[Statistic, bool, bool]:
-        return self.statistic, self.is_bare, self.may_be_data
-
-    @property
-    def family(self) -> Family:
-        """The same for 'North total' and 'South total'."""
-        return self.text.casefold().split()[-1], self.is_bare, self.may_be_data
-
-    def pairs_with(self, below: "Label") -> bool:
-        return self.place == below.place and below.is_bare and self.statistic == _FOLLOWS.get(below.statistic)
+    def pairs_with(self, below: "Label | None") -> bool:
+        """As M does with SD, though alone they may be a sex and a state."""
+        return below is not None and self.place == below.place and self.statistic == _FOLLOWS.get(below.statistic)
 
 
 @lru_cache(maxsize=4096)
-def _meaning(text: str) -> tuple[Statistic, bool, bool] | None:
+def _meaning(text: str) -> tuple[Statistic, str, float] | None:
     for statistic, words in _WORDS.items() if may_hold_label(text) else ():
-        if re.fullmatch(rf"\W*(?:(?:{words})(?:\W.{{0,40}})?|.{{0,30}}\s(?:{words})\W*)", text, re.I):
-            return statistic, False, bool(re.fullmatch(rf"(?:{words})\W*", text, re.I))
+        if re.fullmatch(rf"\W*(?:{words})\W*", text):
+            return statistic, text, _NAME if text in ("average", "moyenne") else 0
+        if re.fullmatch(rf"\W*(?:{words})\W.{{0,40}}", text):
+            return statistic, f"{statistic} …", _NAME
+        if re.fullmatch(rf"\W*.{{0,30}}\s(?:{words})\W*", text):
+            return statistic, f"… {statistic}", _SUFFIXED
     for statistic, words in _SHORT.items() if len(text) < 10 else ():
-        if re.fullmatch(rf"(?:{words})\W*", text, re.I):
-            return statistic, True, True
+        if re.fullmatch(rf"(?:{words})\W*", text):
+            return statistic, text, _CODE
     return None
 
 
 def label_of(row: Row) -> Label | None:
     labels = [
-        Label(cell.strip(), *meaning, place, leads=not any(is_value(text_of(each)) for each in row[:place]))
+        Label(cell.strip(), place, not any(is_value(text_of(each)) for each in row[:place]), *meaning)
         for place, cell in enumerate(row)
-        if isinstance(cell, str) and cell.strip("-. 0123456789") and (meaning := _meaning(cell.strip()))
+        if isinstance(cell, str) and cell.strip("-. 0123456789") and (meaning := _meaning(cell.strip().lower()))
     ]
-    return min(labels, key=lambda label: label.is_short, default=None)
+    return min(labels, key=lambda label: label.odds, default=None)

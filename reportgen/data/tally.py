@@ -11,7 +11,7 @@ import numpy as np
 from reportgen.data.summary_labels import Statistic
 from reportgen.data.table import Floats, typed_form
 
-_QUARTILE_METHODS: Final = ("linear", "weibull", "averaged_inverted_cdf")  # those of the usual programs
+_QUARTILE_METHODS: Final = ("linear", "weibull", "averaged_inverted_cdf")
 
 
 @lru_cache(maxsize=1024)
@@ -19,74 +19,88 @@ def last_place(value: float) -> float:
     return 10.0 ** int(Decimal(typed_form(value)).as_tuple().exponent)
 
 
+def has_other_decimals(stated: Floats, others: Floats) -> bool:
+    """Whether they have more than any of the others, or at least two fewer."""
+    stated, others = stated[np.isfinite(stated)], others[np.isfinite(others)]
+    decimals = -round(math.log10(min(map(last_place, stated.tolist()), default=1e-300)))
+    if decimals >= 300 or not len(others):
+        return False
+    is_finer = decimals > 0 and (others.round(decimals - 1) == others).all()
+    return bool(is_finer or not (others.round(decimals + 1) == others).any())
+
+
+def _results(statistic: Statistic, values: Floats) -> list[float]:
+    """By each definition that the usual programs have."""
+    match statistic:
+        case "min" | "max":
+            return [values.min() if statistic == "min" else values.max()]
+        case "range":
+            return [np.ptp(values)]
+        case "median":
+            ordered = np.partition(values, middle := [(len(values) - 1) // 2, len(values) // 2])
+            return [ordered[middle].sum() / 2]
+        case "q1" | "q3" | "iqr":
+            quartiles = (np.quantile(values, [0.25, 0.75], method=each) for each in _QUARTILE_METHODS)
+            return [{"q1": low, "q3": high, "iqr": high - low}[statistic] for low, high in quartiles]
+        case "mode":
+            distinct, counts = np.unique(values, return_counts=True)
+            return list(distinct[counts == counts.max()])
+    size = np.float64(len(values))
+    deviations = values - (mean := values.sum() / size)
+    sds = np.sqrt(deviations @ deviations / [size, size - 1])
+    if statistic == "skewness":
+        skewness = np.mean((deviations / sds[0]) ** 3)
+        return [skewness, skewness * np.sqrt(size * (size - 1)) / (size - 2)]
+    if statistic == "kurtosis":
+        excess = np.mean((deviations / sds[0]) ** 4) - 3
+        return [excess, excess + 3, ((size + 1) * excess + 6) * (size - 1) / (size - 2) / (size - 3)]
+    spreads = {"sd": sds, "se": sds / np.sqrt(size), "variance": sds**2, "cv": [*sds / mean, *100 * sds / mean]}
+    return list(spreads[statistic])
+
+
 class Tally:
-    """One column of a group of rows."""
+    """One column of a group of rows. `cells` may be set to a longer run of rows from the same start."""
 
     def __init__(self, cells: Floats) -> None:
-        self.cells, self.total, self.size = cells[:0], 0.0, 0
-        self.extend(cells)
+        self.cells, self._added, self._total, self._size = cells, 0, 0.0, 0
 
-    def extend(self, cells: Floats) -> None:
-        """To a longer run of rows from the same start, adding up only the new ones."""
-        more, self.cells = cells[len(self.cells) :], cells
-        if not math.isfinite(total := float(more.sum())):
-            total = float((more := more[np.isfinite(more)]).sum())
-        self.total, self.size = self.total + total, self.size + len(more)
-
-    @property
-    def values(self) -> Floats:
-        return self.cells if self.size == len(self.cells) else self.cells[np.isfinite(self.cells)]
-
-    @property
-    def variances(self) -> list[float]:
-        deviations = self.values - self.total / self.size
-        return [float(deviations @ deviations) / count for count in (self.size - 1, self.size) if count]
+    def total_and_size(self) -> tuple[float, int]:
+        """Each cell is added once, and only if they are asked for."""
+        if self._added < len(self.cells):
+            more, self._added = self.cells[self._added :], len(self.cells)
+            if not math.isfinite(total := float(more.sum())):
+                total = float((more := more[np.isfinite(more)]).sum())
+            self._total, self._size = self._total + total, self._size + len(more)
+        return self._total, self._size
 
     def agrees(self, stated: float, statistic: Statistic) -> bool:
         """To the digits that are stated."""
-        if not self.size or not math.isfinite(stated):
-            return False
-        if statistic == "total" and abs(self.total - stated) > abs(stated) / 2 + 1:  # most are nowhere near
+        total, size = self.total_and_size()
+        if not size or not math.isfinite(stated):
             return False
         place = last_place(stated)
         slack = place / 2 + 1e-9 * abs(stated)
-        match statistic:
-            case "count":
-                return stated == self.size
-            case "min" | "max":
-                beyond = np.less if statistic == "min" else np.greater
-                if beyond(self.cells[:1000], stated).any():  # which spares a pass over a long column
-                    return False
-                return bool(stated == (self.values.min() if statistic == "min" else self.values.max()))
-            case "total":
-                found = [self.total]
-                if place < 1 or abs(stated) > 1e4:  # the cells may have been rounded after they were totalled
-                    slack = max(slack, min(place * self.size / 2, abs(stated) / 100) * (1 + 1e-9))
-            case "mean":
-                found = [self.total / self.size]
-            case "median":
-                found = [float(np.median(self.values))]
-            case "q1" | "q3":
-                share = 0.25 if statistic == "q1" else 0.75
-                found = [float(np.quantile(self.values, share, method=each)) for each in _QUARTILE_METHODS]
-            case "range":
-                found = [float(np.ptp(self.values))]
-            case "mode":
-                values, counts = np.unique(self.values, return_counts=True)
-                found = values[counts == counts.max()].tolist()
-            case "variance":
-                found = self.variances
-            case "sd" | "se":
-                found = [math.sqrt(each / (self.size if statistic == "se" else 1)) for each in self.variances]
-            case "other":
-                found = []
-        return any(abs(each - stated) <= slack for each in found)
+        if statistic == "total" and (place < 1 or abs(stated) > 1e4):  # the cells may have been rounded since
+            slack = max(slack, min(place * size / 2, abs(stated) / 100) * (1 + 1e-9))
+        if statistic in ("total", "mean", "count"):
+            result = {"total": total, "mean": total / size, "count": size}[statistic]
+            return abs(result - stated) <= slack
+        if statistic in ("min", "max"):
+            slack, beyond = 0, np.less if statistic == "min" else np.greater
+            if beyond(self.cells[:1000], stated).any():  # which spares a pass over a long column
+                return False
+        values = self.cells if size == len(self.cells) else self.cells[np.isfinite(self.cells)]
+        return any(abs(each - stated) <= slack for each in _results(statistic, values))
 
     def fits(self, stated: float, statistic: Statistic) -> bool:
         """As a cell in a row of this statistic, which may be blank, and may total some columns and average others."""
         if statistic in ("total", "mean"):
             return math.isnan(stated) or self.agrees(stated, "total") or self.agrees(stated, "mean")
         return math.isnan(stated) or self.agrees(stated, statistic)
+
+    def is_summed_by(self, stated: float) -> bool:
+        """And not merely repeated."""
+        return bool(stated) and self.total_and_size()[1] > 1 and self.agrees(stated, "total")
 
 
 class Chance:
@@ -122,4 +136,6 @@ def _in_table(stated: float, ordered: list[float]) -> float:
     near = [*ordered[max(left - 2, 0) : left], stated, *ordered[right : right + 2]]
     if right - left > 2 or len(near) == 1:
         return (right - left - 1) / len(ordered) or 1
-    return min(last_place(stated) * (len(near) - 1) / (near[-1] - near[0]) / len(ordered), 1)
+    is_greatest = 0 < left == len(ordered) - 1 and ordered[left - 1] > ordered[0]
+    thinning = (ordered[left - 1] - ordered[0]) / (stated - ordered[0]) if is_greatest else 1  # far above the rest
+    return min(thinning * last_place(stated) * (len(near) - 1) / (near[-1] - near[0]) / len(ordered), 1)

@@ -1,197 +1,142 @@
-"""Finding summaries by their numbers alone: groups of rows that each end in the same statistics of the group.
+"""Finding summaries by their numbers alone."""
 
-The first column is the response, and rows are known by position. A table's foot is the case of one group.
-"""
-
-import math
-from collections.abc import Iterator
+from bisect import insort
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from statistics import median_high
-from typing import NamedTuple
 
 import numpy as np
 
+from reportgen.data.groups import ANYWHERE, FEW_ROWS, FOOT_ROWS, Group, Search, SetApart, Statistics
 from reportgen.data.summary_labels import Statistic
 from reportgen.data.table import Floats
-from reportgen.data.tally import Chance, Tally, last_place
+from reportgen.data.tally import Tally
 
-FOOT_ROWS, FEW_ROWS = 12, 3
-_STATISTICS: tuple[Statistic, ...] = ("total", "mean", "count", "min", "max", "sd", "se", "variance", "median")
-_FIRST_EDGES, _STRIDE = (0, 32, 128, 512, 2048), 1 << 15
-
-
-class Group(NamedTuple):
-    start: int
-    cut: int  # its first summary row
-    statistics: tuple[Statistic, ...]
-    odds: float  # of matching by chance
-
-    @property
-    def end(self) -> int:
-        return self.cut + len(self.statistics)
+_SUMS: Statistics = ("total", "mean")
+_ANCHORS: Statistics = (*_SUMS, "min", "median")  # a group's summaries are found by one of these
+_STATISTICS: Statistics = (*_SUMS, "count", "min", "max", "sd", "se", "variance", "cv", "median")
+_SMALL, _MEDIUM, _NEAR, _STRIDE = 32, 256, 1 << 13, 1 << 15
 
 
-class Search:
-    def __init__(self, columns: list[Floats]) -> None:
-        self.columns, self.response, self.length = columns, columns[0], len(columns[0])
-        self.chance = Chance(columns)
-        sample = self.chance.samples[0]
-        self.place = median_high(map(last_place, sample[:: len(sample) // 50 + 1] or [0.0]))
+class ByNumbers(Search):
+    columns_needed_at_an_end = 2
 
-    def chains(self) -> Iterator[list[Group]]:
-        """Each way in which the rows from the top may be such groups."""
-        for start in range(FEW_ROWS + 1):
-            for first in self._first_groups(start):
-                chain = [first]
-                while following := self._after(chain):
-                    chain.append(following)
-                if start == 2 and self._has(0, 1, first.statistics):
-                    chain.insert(0, Group(0, 1, first.statistics, 1))
-                if not start or len(chain) > 1:
-                    yield self._with_unknown_statistics(chain)
+    def first_groups(self) -> Iterator[Group]:
+        """The first may follow a few rows of no group, or have a single row."""
+        yield from (Group(0, 1, (each,), 1) for each in _SUMS if self.has(0, 1, (each,)))
+        foot = [at for at in range(2, self.length)[-FOOT_ROWS:] if self.chance.of_row(at) * min(at, 10) < 1]
+        for start in self.starts(0, FEW_ROWS + 1):
+            stop, anchors = (start + _SMALL, _SUMS) if start else (self.length, _ANCHORS)
+            cuts = self._cuts(start, stop, anchors, range(FEW_ROWS + 1)).union(() if start else foot)
+            for cut, tallies in self.growing(start, cuts):
+                groups = (self._anywhere(start, cut, each) for each in [*self._statistics(cut, tallies)][::-1])
+                yield from (group for group in groups if group.odds < 1 or _has_sums(group.statistics))
 
-    def _first_groups(self, start: int) -> Iterator[Group]:
-        tallies = [Tally(values[:0]) for values in self.columns]
-        is_top = not start or (start == 2 and self._has(0, 1, ("total",)))  # or just under a group of one
-        for cut in self._cuts(start, self.length if is_top else start + _FIRST_EDGES[1]):
-            for tally, values in zip(tallies, self.columns, strict=True):
-                tally.extend(values[start:cut])
-            statistics = self._statistics(cut, tallies)
-            # The last of them may be the next group's first row.
-            for some in (statistics[:count] for count in range(len(statistics), 0, -1)):
-                is_foot = cut + len(some) == self.length
-                # Elsewhere, a least and a greatest row may be no more than copies.
-                if {"total", "mean"} & {*some} or (is_foot and {"min", "max"} <= {*some}):
-                    yield self._group(start, cut, some, is_expected=is_foot)
-
-    def _after(self, chain: list[Group]) -> Group | None:
-        """Once the groups are hardly chance, one may have a single row, and rows of no group may come between."""
-        last = chain[-1]
-        if (following := self._next(last.end, last)) or self.odds(chain[-3:]) > 1e-3:
-            return following
-        if self._has(last.end, last.end + 1, last.statistics):
-            return Group(last.end, last.end + 1, last.statistics, 1)
-        later = (self._next(start, last) for start in range(last.end + 1, min(last.end + 30, self.length)))
-        return next((group for group in later if group and group.odds < 1e-3), None)
-
-    def _with_unknown_statistics(self, chain: list[Group]) -> list[Group]:
-        """Such as a skewness: the same few rows after every group's known ones."""
-        left, *others = set(self.rows_between(chain))
-        if others or left > FEW_ROWS or len(chain) * len(chain[0].statistics) < 2:
-            return chain
-        unknown: tuple[Statistic, ...] = ("other",)
-        return [group._replace(statistics=group.statistics + unknown * left) for group in chain]
-
-    def rows_between(self, chain: list[Group]) -> list[int]:
-        """How many follow each group and belong to none."""
-        starts = [*(group.start for group in chain[1:]), self.length]
-        return [start - group.end for group, start in zip(chain, starts, strict=True)]
-
-    def odds(self, chain: list[Group]) -> float:
-        """A row that repeats the one above is no coincidence, and a design such as 1, 2, 3, 1, 2, 3 is only one."""
-        new = (each for each in reversed(chain) if self.response[each.cut] != self.response[each.cut - 1])
-        return math.prod({self.response[each.cut : each.end].tobytes(): each.odds for each in new}.values())
-
-    def may_be_design(self, chain: list[Group]) -> bool:
-        """Most groups take the same steps, or one column has a + b = c, as exports, balance and imports do."""
-        steps = [np.diff([values[group.start : group.end] for values in self.columns]) for group in chain[-20:]]
-        is_identity = steps[-1].any(axis=1).sum() < 2 and all(group.cut - group.start < 3 for group in chain)
-        return is_identity or 2 * len({each.round(6).tobytes() for each in steps}) <= len(steps)
-
-    def stands_out(self, chain: list[Group]) -> bool:
-        """Whether some column's summaries are sums above every other row, or have decimals unlike them all."""
-        positions, last = [at for group in chain for at in range(group.cut, group.end)], chain[-1]
-        for values in self.columns:
-            stated, others = values[positions], np.delete(values, positions)
-            stated, others = stated[np.isfinite(stated)], others[np.isfinite(others)]
-            if not len(stated) or not len(others):
-                continue
-            decimals = -round(math.log10(min(map(last_place, stated.tolist()))))
-            is_finer = 0 < decimals < 300 and (others.round(decimals - 1) == others).all()
-            is_coarser = decimals < 300 and not (others.round(decimals + 1) == others).any()
-            is_sum = Tally(values[last.start : last.cut]).agrees(float(values[last.cut]), "total")
-            if is_finer or is_coarser or (is_sum and abs(values[last.cut]) > np.abs(others).max()):
-                return True
-        return False
-
-    def _next(self, start: int, last: Group) -> Group | None:
+    def next_group(self, start: int, last: Group) -> Group | None:
         size, statistics = last.cut - last.start, last.statistics
-        if self._has(start, start + size, statistics):
-            return self._group(start, start + size, statistics, is_expected=True)
-        for reach in (4 * size + 16, 64 * size + 2048):
-            cuts = (cut for cut in self._cuts(start, start + reach) if self._has(start, cut, statistics))
-            groups = [self._group(start, cut, statistics, is_expected=False) for cut in cuts]
-            if groups and (best := min(groups, key=lambda group: group.odds)).odds < 0.05:
+        if self.has(start, start + size, statistics):
+            return self.group(start, start + size, statistics)
+        anchor = next(each for each in _ANCHORS if each in statistics)
+        for reach in (4 * size + 16, 64 * size + 2048) if anchor in _SUMS else (4 * size + 64,):
+            cuts = self._cuts(start, start + reach, (anchor,), [statistics.index(anchor)])
+            groups = [self._anywhere(start, cut, statistics) for cut in cuts if self.has(start, cut, statistics)]
+            if groups and (best := min(groups, key=lambda group: group.odds)).odds < (
+                0.2 if anchor == "total" else 0.05
+            ):
                 return best
         return None
 
-    def _group(self, start: int, cut: int, statistics: tuple[Statistic, ...], *, is_expected: bool) -> Group:
-        """Unless it ends where it was expected to, it had a chance in each of its rows, with any few statistics."""
-        end = cut + len(statistics)
-        ends_a_level = any(
-            not np.ptp(each[start:end]) and each[start] not in each[end : end + 1] for each in self.columns
-        )
-        chances = sorted(self.chance.of_row(at, slice(start, cut)) for at in range(cut, end))
-        odds = chances[0] * math.prod(min(5 * each, 1) for each in chances[1:])
-        return Group(start, cut, statistics, odds if is_expected or ends_a_level else min(odds * (cut - start + 10), 1))
+    def is_proof(self, chain: list[Group]) -> bool:
+        """Sums or means that divide the whole table, unless most groups take the same steps, as in a design."""
+        steps = [np.diff([values[group.start : group.end] for values in self.columns]) for group in chain[-20:]]
+        is_design = 2 * len({each.round(6).tobytes() for each in steps}) <= len(steps)
+        # One column may have a + b = c, as exports, balance and imports do.
+        is_identity = steps[-1].any(axis=1).sum() < 2 and all(group.cut - group.start < 3 for group in chain)
+        divides_table = len(chain) > 1 and max(self.gaps(chain)) <= FEW_ROWS and self.odds(chain) <= ANYWHERE
+        return divides_table and _has_sums(chain[0].statistics) and not (is_design or is_identity)
 
-    def _statistics(self, cut: int, tallies: list[Tally]) -> tuple[Statistic, ...]:
-        """What the rows from `cut` down are of those above, as far as each is another statistic."""
-        quick: tuple[Statistic, ...] = ("total", "mean", "min") if self.length - cut < FOOT_ROWS else ("total", "mean")
-        if not any(self._is(at, each, tallies) for at in range(cut, self.length)[:4] for each in quick):
-            return ()
-        found: list[Statistic] = []
+    def is_believed(self, chain: list[Group], odds: float, is_set_apart: SetApart) -> bool:
+        """Medians and extremes are copies of cells, as repeated rows are. So their groups must fill the table."""
+        may_be_copies = not _has_sums(chain[0].statistics) and max(self.gaps(chain)) > 2 * FEW_ROWS * (len(chain) > 1)
+        return chain[-1].cut > 2 and not may_be_copies and super().is_believed(chain, odds, is_set_apart)
+
+    def _anywhere(self, start: int, cut: int, statistics: Statistics) -> Group:
+        """Unless it ends with the table, it had a chance in each of its rows."""
+        return self.group(start, cut, statistics, 1 if cut + len(statistics) == self.length else cut - start + 10)
+
+    def _statistics(self, cut: int, tallies: list[Tally]) -> Iterator[Statistics]:
+        """What the rows from `cut` down may be of those above. The last may be the next group's first row."""
+        anchors = _ANCHORS if len(tallies[0].cells) < _NEAR else _ANCHORS[:-1]  # which are quick to try
+        if not any(self.holds(at, each, tallies) for at in range(cut, self.length)[:4] for each in anchors):
+            return
+        cells, found = np.nan_to_num(tallies[0].cells[-_NEAR:]), list[Statistic]()
         for at in range(cut, self.length):
-            matches = (each for each in _STATISTICS if each not in found and self._is(at, each, tallies))
+            matches = (each for each in _STATISTICS if each not in found and self.holds(at, each, tallies))
             if not (statistic := next(matches, None)):
                 break
             found.append(statistic)
-        # Any statistic of one number, or the mean of equal ones, is only a repeat.
-        is_telling = found and np.count_nonzero(tallies[0].values) > 1 and ("total" in found or tallies[0].variances[0])
-        return tuple(found) if is_telling else ()
+            # Any statistic of one number, or the mean of equal ones, is only a repeat.
+            is_telling = np.count_nonzero(cells) > 1 and ("total" in found or np.ptp(cells))
+            if is_telling and ({*_SUMS, "median"} & {*found} or {"min", "max"} <= {*found}):
+                yield tuple(found)
 
-    def _has(self, start: int, cut: int, statistics: tuple[Statistic, ...]) -> bool:
-        tallies = [Tally(values[start:cut]) for values in self.columns]
-        return all(at < self.length and self._is(at, each, tallies) for at, each in enumerate(statistics, cut))
-
-    def _is(self, at: int, statistic: Statistic, tallies: list[Tally]) -> bool:
-        if not tallies[0].agrees(float(self.response[at]), statistic):
+    def holds(self, at: int, statistic: Statistic, tallies: list[Tally]) -> bool:
+        """A row through which every column runs evenly, as times do, is data."""
+        if statistic in _ANCHORS and not tallies[0].agrees(float(self.response[at]), statistic):
             return False
-        cells = zip(self.columns[1:], tallies[1:], strict=True)
-        return all(tally.fits(float(values[at]), statistic) for values, tally in cells) and not self._in_step(at)
-
-    def _in_step(self, at: int) -> bool:
-        """Whether every column runs evenly through this row, as times do."""
+        if not super().holds(at, statistic, tallies):
+            return False
         steps = ([b - a for a, b in pairwise(values[at - 2 : at + 2].tolist())] for values in self.columns)
         is_even = 2 <= at < self.length - 1 and all(max(each) - min(each) <= abs(each[0]) / 4 for each in steps)
-        return is_even and bool(self.response[at] != self.response[at - 1])
+        return not is_even or bool(self.response[at] == self.response[at - 1])
 
-    def _cuts(self, start: int, stop: int) -> Iterator[int]:
-        """A quick sieve: where the response, in that row or one just below, is about its running sum, mean or least."""
-        values = self.response[start:stop]
-        foot = max(len(values) - FOOT_ROWS, 0) if len(values) > _FIRST_EDGES[1] else 0
-        edges = [*(edge for edge in _FIRST_EDGES if edge < foot), *range(_STRIDE, foot, _STRIDE), foot, len(values)]
-        above = Tally(values[:0])
-        for first, last in pairwise(edges):
-            above.extend(values[:first])
-            part, gaps = values[first:last], np.isnan(values[first:last])
-            sums = above.total + (np.nancumsum(part) if gaps.any() else np.cumsum(part))
-            means = sums / (above.size + (np.cumsum(~gaps) if gaps.any() else np.arange(1.0, len(part) + 1)))
-            is_short = len(part) < 2000  # near an end of the table, where there is time to look harder
-            cuts = set()
-            for lag in range(1, 2 + 2 * is_short + (first < _FIRST_EDGES[2])):
-                stated = values[first + lag : last + lag]
-                misses = np.abs(means[: len(stated)] - stated)
-                # A mean may have fewer places than its rows, so the nearest are tried too.
-                nearest = np.fmin.reduce(misses, initial=np.inf) if is_short else 0
-                is_near = misses <= max(self.place * 0.51, 10 * nearest)
-                is_near |= np.abs(sums[: len(stated)] - stated) <= np.abs(stated) / 100
-                if first == foot:
-                    is_near |= stated <= np.fmin.reduce(values, initial=np.inf)
-                near = np.flatnonzero(is_near)[:2000]
-                order = np.argsort(np.fmin(misses[near], np.abs(sums[near] - stated[near])))
-                for size in (first + 1 + near[order[: 20 if is_short else 5]]).tolist():
-                    tries = min(size, 10) if first == foot else size if is_short else 20 * size
-                    if size > 1 and self.chance.of_row(start + size + lag - 1) * tries < 1:
-                        cuts.add(start + size)
-            yield from sorted(cuts)
+    def _cuts(self, start: int, stop: int, anchors: Statistics, lags: Sequence[int]) -> set[int]:
+        """Where a group may end, if the row that shows it is not one that any group of its size would hold."""
+        columns = [values[start:stop] for values in self.columns[:2]]
+        near = {each for anchor in anchors for each in _short_groups(columns, anchor, lags)}
+        sizes = near.union(_long_groups(columns[0], lags[0]))
+        return {start + size for size, lag in sizes if self.chance.of_row(start + size + lag) * size < 1}
+
+
+def _has_sums(statistics: Statistics) -> bool:
+    return any(each in statistics for each in _SUMS)
+
+
+def _short_groups(columns: list[Floats], anchor: Statistic, lags: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """A quick sieve: the counts of first rows whose statistic is nearest to a row just below, and how far below."""
+    near = [values[: _NEAR if anchor in _SUMS else _MEDIUM] for values in columns]
+    results = [_running(anchor, values) for values in near]
+    for lag in lags:
+        gaps = [np.abs(each[: -1 - lag] - values[1 + lag :]) for each, values in zip(results, near, strict=True)]
+        misses = gaps[0] + np.fmax(gaps[-1], 0)  # only the response must be filled in
+        close = np.flatnonzero(gaps[0] <= 0.51 + np.abs(near[0][1 + lag :]) / 100)
+        for stretch in np.split(close, close.searchsorted((1, _SMALL, _MEDIUM)))[1:]:
+            yield from ((at + 1, lag) for at in stretch[misses[stretch].argsort(kind="stable")[:4]].tolist())
+
+
+def _long_groups(response: Floats, lag: int) -> Iterator[tuple[int, int]]:
+    """The same for the nearest sum or mean in each further stretch."""
+    above = Tally(response[:0])
+    for first in range(_NEAR - 1, len(response) - 1 - lag, _STRIDE):
+        above.cells, stated = response[:first], response[first + 1 + lag :][:_STRIDE]
+        for results in _sums_and_means(response[first : first + len(stated)], *above.total_and_size()):
+            misses = np.abs(results - stated)
+            yield first + 1 + int((misses == np.fmin.reduce(misses)).argmax()), lag
+
+
+def _sums_and_means(values: Floats, total: float = 0, size: int = 0) -> tuple[Floats, Floats]:
+    gaps = np.isnan(values)
+    sums = total + (np.nancumsum(values) if gaps.any() else np.cumsum(values))
+    return sums, sums / (size + np.cumsum(~gaps) if gaps.any() else np.arange(size + 1.0, size + len(values) + 1))
+
+
+def _running(statistic: Statistic, values: Floats) -> Floats:
+    """Of the rows down to each one."""
+    if statistic in _SUMS:
+        return _sums_and_means(values)[_SUMS.index(statistic)]
+    if statistic == "min":
+        return np.fmin.accumulate(values)
+    ordered, medians = list[float](), np.full(len(values), np.nan)
+    for at in np.flatnonzero(np.isfinite(values)).tolist():
+        insort(ordered, float(values[at]))
+        medians[at] = (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
+    return medians

@@ -4,6 +4,7 @@ import statistics
 from datetime import date, timedelta
 
 import pytest
+from scipy import stats
 
 from reportgen import DataError
 from tests.data.support import X, Y, followed, pairs, saved, selected, used
@@ -28,6 +29,10 @@ MEAN, SD = statistics.mean, statistics.stdev
 HALVES = ((0, 6), (6, 12))
 PAGE = "Garden trial      Page {}\n\n  year    x      y\n        (l)   (cm)\n  ----  ---  -----\n"
 ALIGNED = "  {year}  {x:3}  {y:5}"
+
+
+def rsd(values):
+    return 100 * SD(values) / MEAN(values)
 
 
 def grouped(*feet):
@@ -95,7 +100,8 @@ READ = {
     "each group's Min and Max": grouped(("Min", min), ("Max", max)),
     "group means with no label": grouped(("", MEAN)),
     "group statistics in any language": grouped(("Antal", len), ("Medel", MEAN), ("Spridning", SD)),
-    "a statistic of no known kind after each mean": grouped(("Mean", MEAN), ("%RSD", lambda v: 100 * SD(v) / MEAN(v))),
+    "each group's mean and RSD": grouped(("Mean", MEAN), ("%RSD", rsd)),
+    "the same with no label": grouped(("", MEAN), ("", rsd)),
     "subtotals within subtotals": "name,x,y\n"
     + "".join(
         "".join(lines(ROW, k, k + 3) + summary("", sum, k, k + 3) for k in (a, a + 3)) + summary("", sum, a, b)
@@ -124,7 +130,16 @@ READ = {
     "each group's median, then the table's": grouped(("Median", statistics.median))
     + summary("Median", statistics.median),
     "means and RSDs above their groups": "name,x,y\n"
-    + "".join(summary("Mean", MEAN, a, b) + "%RSD,40,45\n" + lines(ROW, a, b) for a, b in HALVES),
+    + "".join(summary("Mean", MEAN, a, b) + summary("%RSD", rsd, a, b) + lines(ROW, a, b) for a, b in HALVES),
+    "CV under a mean": grouped(("Mean", MEAN)).replace("Gus", "CV"),
+    "IQR under a median": grouped(("Median", statistics.median)).replace("Gus", "IQR"),
+    "spread and shape": PLAIN
+    + summary("Mean", MEAN)
+    + summary("CV", lambda values: rsd(values) / 100)
+    + summary("IQR", stats.iqr)
+    + summary("Skewness", lambda values: stats.skew(values, bias=False))
+    + summary("Kurtosis", lambda values: stats.kurtosis(values, bias=False)),
+    "Min and Max first": "name,x,y\n" + summary("Min", min) + summary("Max", max) + lines(ROW),
     "M and SD among the sexes": "sex,x,y\n" + lines("M,{x},{y}") + summary("M", MEAN) + summary("SD", SD),
     "a rating of Average above the total": PLAIN.replace("Lu", "Average") + summary("Total", sum),
     "four statistics with no label above their groups": "name,x,y\n"
@@ -157,6 +172,19 @@ SETTLED = {
     "statistics in any language": (PLAIN + "Anzahl,12,12\n" + summary("Schnitt", MEAN) + summary("Streuung", SD), LAST),
     "an unlabelled total and mean": (PLAIN + summary("", sum) + summary("", MEAN), LAST),
     "unlabelled subtotals and their total": (grouped(("", sum)) + summary("", sum), LAST),
+    "a statistic of no known kind after each mean": (grouped(("Mean", MEAN), ("Gini", lambda v: v[0] / 50)), EXCLUDE),
+    "a CV that is wrong": (PLAIN + summary("Mean", MEAN) + "CV,40,45\n", LAST),
+    "a CV alone": (PLAIN + summary("CV", rsd), LAST),
+    "an unlabelled median": (PLAIN + summary("", statistics.median), LAST),
+    "each group's unlabelled median": (grouped(("", statistics.median)), EXCLUDE),
+    "each group's unlabelled extremes": (grouped(("", min), ("", max)), EXCLUDE),
+    "a stale first subtotal with its group's name": (
+        "name,x,y\n"
+        + lines(ROW, 0, 4)
+        + "A total,1,1\n"
+        + "".join(lines(ROW, a, a + 4) + summary("B total", sum, a, a + 4) for a in (4, 8)),
+        EXCLUDE,
+    ),
     "a stale total": (PLAIN + "Total,100,250\n", LAST),
     "rows under a lone total": ("name,x,y\n" + lines(ROW, 0, 7) + summary("Total", sum, 0, 7) + lines(ROW, 7), EXCLUDE),
     "Max under a lone total": (
@@ -393,14 +421,25 @@ def test_missing_rows_name_their_columns_and_lost_levels(tmp_path):
     assert (part.lacking, part.levels) == ((("y", 2), ("x", 1)), (("g", ("c",)),))
 
 
-def test_means_and_sds_among_small_ratings_are_not_fitted_in_silence(tmp_path):
+def test_means_and_sds_among_small_ratings_are_left_out(tmp_path):
     content = (
         "name,x,y\nPoor,4,2\nGreat,1,3\nGreat,3,2\nPoor,6,5\nAverage,1,6\nGreat,4,6\nCount,6,6\nM,3.2,4.0\nSD,1.9,1.9\n"
         "Average,6,3\nPoor,3,2\nGreat,3,4\nCount,3,3\nM,4.0,3.0\nSD,1.7,1.0\n"
         "Good,3,2\nGreat,5,6\nCount,2,2\nM,4.0,4.0\nSD,1.4,2.8\nCount,11,11\nM,3.5,3.7\nSD,1.7,1.7\n"
     )
-    with pytest.raises(DataError, match="labelled 'M'"):
-        used(saved(tmp_path, content))
+    assert used(saved(tmp_path, content)).rows.tolist() == [2, 3, 4, 5, 6, 7, 11, 12, 13, 17, 18]
+
+
+def test_an_unlabelled_sum_stops_a_model_with_one_column_of_numbers(tmp_path):
+    with pytest.raises(DataError, match="last_row to 6"):
+        used(saved(tmp_path, "x,y\na,1\nb,2\na,3\nb,4\na,5\nc,15\n"))
+
+
+def test_ratings_that_match_here_and_there_are_data(tmp_path):
+    scores = "Great,1 Poor,5 Average,3 Good,2 Good,6 Average,4 Poor,1 Average,6 Good,2 Average,3"
+    assert len(used(saved(tmp_path, "x,y\n" + scores.replace(" ", "\n")))) == 10
+    rows = "".join(f"{'ab'[k % 2]},{row}\n" for k, row in enumerate(scores.split()))
+    assert len(used(saved(tmp_path, f"x,rating,y\n{rows}"))) == 10
 
 
 def test_a_mistyped_first_row_beside_a_response_of_yes_and_no_is_not_a_header(tmp_path):

@@ -74,12 +74,7 @@ class Search(ABC):
         return range(first, min(first + count, self.length))
 
     def findings(self, is_set_apart: SetApart) -> Iterator[Finding]:
-        for chain in ([first] for first in self.first_groups()):
-            while following := self._after(chain):
-                chain.append(following)
-            odds = self.odds(chain)
-            if (chain[0].start and len(chain) == 1) or not self.is_believed(chain, odds, is_set_apart):
-                continue
+        for chain in self._chains(is_set_apart):
             rows = [int(at) for group in chain for at in self.order[group.cut : group.end]]
             # The same few rows after every group's known statistics may be others, such as a skewness.
             gap, *others = self.gaps(chain)
@@ -87,7 +82,17 @@ class Search(ABC):
             unknown = [int(at) for group in chain for at in self.order[group.end : group.end + extra]]
             suspected, proven = (unknown, rows) if self.is_proof(chain) else (rows + unknown, [])
             counted = [self.order[group.start : group.cut] for group in chain]
-            yield Finding(odds, suspected, proven, counted)
+            yield Finding(self.odds(chain), suspected, proven, counted)
+
+    def _chains(self, is_set_apart: SetApart) -> Iterator[list[Group]]:
+        for first in self.first_groups():
+            chain = [first]
+            while following := self._after(chain):
+                chain.append(following)
+            if len(chain) > 1 and self.is_believed(chain, is_set_apart):
+                yield chain
+            elif not first.start and self.is_believed([first], is_set_apart):
+                yield [first]
 
     def _after(self, chain: list[Group]) -> Group | None:
         """Once the groups are hardly chance, one may have a single row, and rows of no group may come between."""
@@ -103,8 +108,8 @@ class Search(ABC):
             (group for group in later if group and self.odds([group]) < (0.05 if len(chain) > 2 else 1e-3)), None
         )
 
-    def is_believed(self, chain: list[Group], odds: float, is_set_apart: SetApart) -> bool:
-        last = chain[-1]
+    def is_believed(self, chain: list[Group], is_set_apart: SetApart) -> bool:
+        last, odds = chain[-1], self.odds(chain)
         is_at_an_end = last.end == self.length
         if odds <= (AT_AN_END if is_at_an_end and len(self.columns) >= self.columns_needed_at_an_end else ANYWHERE):
             return True

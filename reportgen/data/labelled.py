@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from reportgen.data.cells import Grid
-from reportgen.data.groups import FEW_ROWS, FOOT_ROWS, Group, Search, Statistics
+from reportgen.data.groups import ANYWHERE, FEW_ROWS, FOOT_ROWS, Group, Search, Statistics
 from reportgen.data.summary_labels import Label, Statistic, label_of
 from reportgen.data.table import Floats, Integers, Labels, Mask, Needs, Table
 from reportgen.data.tally import Tally
@@ -37,7 +37,10 @@ def labels_in(grid: Grid, table: Table, needs: Needs) -> dict[int, Label]:
     # Words such as n and M are too common to search a file for, so they are looked for beside the others.
     if len(labels) < _MANY or not all(label.is_total for label in labels.values()):
         beside = read({at + step for at in labels for step in range(-4, 5)} - labels.keys())
-        labels |= {at: each for at, each in beside.items() if each.text not in (wanted if each.is_short else ordinary)}
+        for at, label in beside.items():
+            is_in_a_set = label.pairs_with(labels.get(at + 1)) or (at == len(table) - 1 and at - 1 in labels)
+            if label.text not in (wanted if label.is_short or is_in_a_set else ordinary):
+                labels[at] = label
     return labels
 
 
@@ -98,9 +101,13 @@ class ByLabels(Search):
         return None
 
     def is_proof(self, chain: list[Group]) -> bool:
-        """One row named CV or Range is only worth a question."""
-        lone = len(chain) == 1 == len(chain[0].statistics) and self.labels[chain[0].cut]
-        return not lone or not lone.is_short or lone.statistic in ("mean", "sd", "count", "min", "max")
+        """One short word, such as CV or Q1, proves little."""
+        label = self.labels[chain[0].cut]
+        if not label.is_short or len(chain[0].statistics) > 1:
+            return True
+        return label.statistic in ("mean", "sd", "count", "min", "max") and (
+            len(chain) == 1 or self.odds(chain) <= ANYWHERE
+        )
 
     def starts(self, first: int, count: int) -> Iterable[int]:
         """Under a label too, since its numbers may be out of date."""
@@ -114,8 +121,9 @@ class ByLabels(Search):
         if any(one.pairs_with(other) or other.pairs_with(one) for one, other in pairwise(labels)):
             return 0
         telling = {form for form in {each.form for each in labels} if self.runs_with[form] <= runs}
-        marks = (each for each in labels if each.leads or each.is_total or len(rows) > 1)
-        odds = math.prod(each.odds for each in marks if each.is_plain or each.form in telling)
+        marks = (each for each in labels if each.form in telling or each.is_total or not each.may_be_name)
+        marks = (each for each in marks if each.leads or each.is_total or len(rows) > 1)
+        odds = math.prod(each.odds for each in marks if len(chain) == 1 or not each.is_short)
         return odds and odds * super().odds(chain)
 
     def holds(self, at: int, statistic: Statistic, tallies: list[Tally]) -> bool:

@@ -62,6 +62,10 @@ class Label(NamedTuple):
         return not self.odds
 
     @property
+    def may_be_name(self) -> bool:
+        return self.odds >= _NAME
+
+    @property
     def is_short(self) -> bool:
         return self.odds == _CODE
 

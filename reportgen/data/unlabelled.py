@@ -51,13 +51,14 @@ class ByNumbers(Search):
         is_design = 2 * len({each.round(6).tobytes() for each in steps}) <= len(steps)
         # One column may have a + b = c, as exports, balance and imports do.
         is_identity = steps[-1].any(axis=1).sum() < 2 and all(group.cut - group.start < 3 for group in chain)
-        divides_table = len(chain) > 1 and max(self.gaps(chain)) <= FEW_ROWS and self.odds(chain) <= ANYWHERE
+        spare = FEW_ROWS if len(self.columns) > 1 else 0  # in one column, a row out of step may match by chance
+        divides_table = len(chain) > 1 and max(self.gaps(chain)) <= spare and self.odds(chain) <= ANYWHERE
         return divides_table and _has_sums(chain[0].statistics) and not (is_design or is_identity)
 
-    def is_believed(self, chain: list[Group], odds: float, is_set_apart: SetApart) -> bool:
+    def is_believed(self, chain: list[Group], is_set_apart: SetApart) -> bool:
         """Medians and extremes are copies of cells, as repeated rows are. So their groups must fill the table."""
         may_be_copies = not _has_sums(chain[0].statistics) and max(self.gaps(chain)) > 2 * FEW_ROWS * (len(chain) > 1)
-        return chain[-1].cut > 2 and not may_be_copies and super().is_believed(chain, odds, is_set_apart)
+        return chain[-1].cut > 2 and not may_be_copies and super().is_believed(chain, is_set_apart)
 
     def _anywhere(self, start: int, cut: int, statistics: Statistics) -> Group:
         """Unless it ends with the table, it had a chance in each of its rows."""
@@ -76,7 +77,7 @@ class ByNumbers(Search):
             found.append(statistic)
             # Any statistic of one number, or the mean of equal ones, is only a repeat.
             is_telling = np.count_nonzero(cells) > 1 and ("total" in found or np.ptp(cells))
-            if is_telling and ({*_SUMS, "median"} & {*found} or {"min", "max"} <= {*found}):
+            if is_telling and {*_ANCHORS} & {*found} and ("min" in found) == ("max" in found):
                 yield tuple(found)
 
     def holds(self, at: int, statistic: Statistic, tallies: list[Tally]) -> bool:

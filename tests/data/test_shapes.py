@@ -131,6 +131,20 @@ READ = {
     + summary("Median", statistics.median),
     "means and RSDs above their groups": "name,x,y\n"
     + "".join(summary("Mean", MEAN, a, b) + summary("%RSD", rsd, a, b) + lines(ROW, a, b) for a, b in HALVES),
+    "a group of one under a section's total": "name,x,y\n"
+    + "".join(
+        "".join(lines(ROW, *part) + summary("Plot total", sum, *part) for part in ((a, k), (k, b)))
+        + summary("Field total", sum, a, b)
+        for a, k, b in ((0, 3, 6), (6, 7, 12))
+    ),
+    "Average and SD under ratings of Average": "rating,x,y\n"
+    + lines("Average,{x},{y}")
+    + summary("Average", MEAN)
+    + summary("SD", SD),
+    "Total and Average under ratings of Average": "rating,x,y\n"
+    + lines("Average,{x},{y}")
+    + summary("Total", sum)
+    + summary("Average", MEAN),
     "CV under a mean": grouped(("Mean", MEAN)).replace("Gus", "CV"),
     "IQR under a median": grouped(("Median", statistics.median)).replace("Gus", "IQR"),
     "spread and shape": PLAIN
@@ -174,6 +188,7 @@ SETTLED = {
     "unlabelled subtotals and their total": (grouped(("", sum)) + summary("", sum), LAST),
     "a statistic of no known kind after each mean": (grouped(("Mean", MEAN), ("Gini", lambda v: v[0] / 50)), EXCLUDE),
     "a CV that is wrong": (PLAIN + summary("Mean", MEAN) + "CV,40,45\n", LAST),
+    "an unlabelled total over the least row": ("name,x,y\n" + summary("", sum) + lines(ROW), FIRST),
     "a CV alone": (PLAIN + summary("CV", rsd), LAST),
     "an unlabelled median": (PLAIN + summary("", statistics.median), LAST),
     "each group's unlabelled median": (grouped(("", statistics.median)), EXCLUDE),
@@ -273,6 +288,7 @@ def test_too_few_names_are_refused(tmp_path):
         "rating,x,y\nPoor,1,2\nGood,3,6\nGood,2,4\nAverage,2,4\nGreat,5,11\n",
         "x,y,rating\n1,2,Poor\n3,6,Good\n5,7,Good\n3,5,Good\n3,5,Average\n",
         "sex,x,y\nF,1,2\nF,3,6\nF,5,7\nF,3,5\nM,3,5\n",
+        "sex,x,y\nM,3,4\nM,1,1\nM,4,6\nM,4,5\nM,4,6\nAverage,3.2,4.4\n",
         "note,x,y\nwet,1,2\n,3,6\n,5,7\nwet,3,5\n,3,5\n",
         "x,y\n1,2\n2,3\n3,5\n4,9\n5,9\n",
         "x,y\n0,0\n1,3\n2,6\n3,9\n4,12\n",

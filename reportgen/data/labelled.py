@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from reportgen.data.cells import Grid
-from reportgen.data.groups import ANYWHERE, FEW_ROWS, FOOT_ROWS, Group, Search, Statistics
+from reportgen.data.groups import ANYWHERE, FEW_ROWS, FOOT_ROWS, Group, Search, SetApart, Statistics
 from reportgen.data.summary_labels import Label, Statistic, label_of
 from reportgen.data.table import Floats, Integers, Labels, Mask, Needs, Table
 from reportgen.data.tally import Tally
@@ -100,8 +100,18 @@ class ByLabels(Search):
                 break
         return None
 
+    def is_believed(self, chain: list[Group], is_set_apart: SetApart) -> bool:
+        """Ratings and quarters may match here and there, so groups with only such a label must fill the table."""
+        label, is_alone = self.labels[chain[0].cut], len(chain[0].statistics) == 1
+        is_scattered = len(chain) > 1 and (chain[0].start > 0 or max(self.gaps(chain)) > FEW_ROWS)
+        if is_alone and (
+            label.statistic in ("q1", "q3") or (is_scattered and label.may_be_name and not label.is_total)
+        ):
+            return False
+        return super().is_believed(chain, is_set_apart)
+
     def is_proof(self, chain: list[Group]) -> bool:
-        """One short word, such as CV or Q1, proves little."""
+        """One short word, such as CV or Range, proves little."""
         label = self.labels[chain[0].cut]
         if not label.is_short or len(chain[0].statistics) > 1:
             return True

@@ -451,6 +451,11 @@ def test_an_unlabelled_sum_stops_a_model_with_one_column_of_numbers(tmp_path):
         used(saved(tmp_path, "x,y\na,1\nb,2\na,3\nb,4\na,5\nc,15\n"))
 
 
+def test_quarters_are_no_quartiles(tmp_path):
+    rows = "Q1,40,29 Q2,20,20 Q3,62,38 Q4,62,51 Q1,30,29 Q2,20,20 Q3,40,38 Q4,58,54 Q1,30,29"
+    assert len(used(saved(tmp_path, "quarter,x,y\n" + rows.replace(" ", "\n")))) == 9
+
+
 def test_ratings_that_match_here_and_there_are_data(tmp_path):
     scores = "Great,1 Poor,5 Average,3 Good,2 Good,6 Average,4 Poor,1 Average,6 Good,2 Average,3"
     assert len(used(saved(tmp_path, "x,y\n" + scores.replace(" ", "\n")))) == 10

@@ -73,7 +73,8 @@ def _explained(failure: Failure, options: Query, request: Request) -> ConfigErro
     cause = " ".join(map(str.strip, lines[:2])).rstrip(".?")
     backend = backend_of(request.url)
     if failure.lacks_driver:
-        install = f'In the reportgen folder, run: pip install ".[{_EXTRAS.get(backend, "sql")}]"'
+        extra = _EXTRAS.get(backend, "sql")
+        install = f'In the reportgen folder, run: pip install ".[{extra}]". A wheel goes in place of the dot.'
         is_ours = re.search("sqlalchemy|apsw|psycopg(?!2)|pymysql", cause)
         return ConfigError(f"data.url: its driver is not installed ({cause}). {install if is_ours else 'Install it.'}")
     mend = "Check data.sql, data.url and data.params."

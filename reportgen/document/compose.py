@@ -20,7 +20,6 @@ from reportgen.document.results import results_of
 from reportgen.document.sections import section_named
 from reportgen.document.sections.summarised import written
 from reportgen.document.settling import settled
-from reportgen.document.slides.deck import slides_of
 from reportgen.fitting.result import Result
 from reportgen.i18n.text import joined
 from reportgen.i18n.wording import Wording
@@ -40,6 +39,7 @@ class Composer:
     group: str = ""
     student: str = ""
     groups: int = 1  # how many documents the job's checks are spread over
+    has_prose: bool = True  # whether any format prints the sentences
 
     @cached_property
     def words(self) -> Wording:
@@ -169,13 +169,18 @@ class Composer:
         outline = context.outline
         spares = [name for name in SECTIONS if with_spares and not outline.has(name)]
         kinds = {name: section_named(name, self.words) for name in (*outline.sections, *spares)}
+        if "summary" in kinds and not self.has_prose:  # it has no working, and its refits take time
+            kinds["summary"] = kinds["summary"]._replace(write=lambda _: iter(()))
         drafts = [list(outline.unsaid(written(name, kinds[name].write, context), said)) for name in outline.sections]
         said = set(said)  # what a spare section says may never be shown
         drafts += [list(outline.unsaid(written(name, kinds[name].write, context), said)) for name in spares]
         finished = zip(kinds.items(), settled(context, drafts), strict=True)
         sections = [Section(name, kind.title, blocks) for (name, kind), blocks in finished if blocks]
         shown = [self._placed(section, outline) for section in sections if section.id in outline.sections]
-        shown = [replace(each, slides=slides_of(context, each.id, each.title, each.blocks)) for each in shown]
+        if self.has_prose:
+            from reportgen.document.slides.deck import slides_of
+
+            shown = [replace(each, slides=slides_of(context, each.id, each.title, each.blocks)) for each in shown]
         return self.chapter(context, shown, sections[len(shown) :])
 
     def _placed(self, section: Section, outline: Outline) -> Section:

@@ -7,8 +7,6 @@ from reportgen.document.compose import Composer
 from reportgen.document.index import overview
 from reportgen.document.model import Document
 from reportgen.errors import ReportgenError
-from reportgen.exercises.answers import answer_cells
-from reportgen.exercises.paper import sheet_and_key
 from reportgen.fitting.result import Result, analyse
 from reportgen.fitting.summarised import Summarised
 from reportgen.jobs.folder import mark_of
@@ -49,15 +47,19 @@ def make(task: Task, printer: Printer | None = None) -> Made:
 
 def _compose(task: Task, order: Order, made: Made) -> dict[str, Document]:
     """The task's documents by their stems. What the rest of the job needs of them goes into `made`."""
-    results, composer = fitted(task), Composer(task.job, task.group, task.student, task.groups)
+    has_prose = any(format_named(name).has_prose for name in task.job.config.formats)
+    results, composer = fitted(task), Composer(task.job, task.group, task.student, task.groups, has_prose)
     if task.key_stem:
+        from reportgen.exercises.answers import answer_cells
+        from reportgen.exercises.paper import sheet_and_key
+
         documents = dict(zip((task.stem, task.key_stem), sheet_and_key(composer, results), strict=True))
+        made.answers = answer_cells(documents[task.key_stem])
     else:
         documents = {task.stem: composer.document(results, order.kind, with_spares=order.has_own_template)}
     whole = documents[task.key_stem or task.stem]
     made.title = documents[task.stem].title
     made.failed_checks = list(map(str, whole.alerts))
-    made.answers = answer_cells(whole)
     made.analyses = [dict(chapter.results) for chapter in whole.analyses]
     made.overview = [overview(result, composer.words) for result in results]
     return documents

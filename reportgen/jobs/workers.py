@@ -123,7 +123,8 @@ class Workers:
         return self._pool
 
     def _load_for_all(self) -> None:
-        importlib.import_module("reportgen.jobs.make")
+        for module in ("jobs.make", "exercises.paper", "document.sections.summary", "document.slides.deck"):
+            importlib.import_module(f"reportgen.{module}")
         if self._prints:
             for module in ("writers.pages.renderer", "writers.pdf.paper", "charts.export", "charts.outlines"):
                 importlib.import_module(f"reportgen.{module}")

@@ -18,6 +18,7 @@ class Format:
     write: Callable[["Document", Order], Files]
     holds_answers: bool = False  # and so goes with a worksheet's key, never with the sheet
     starts_first: bool = False  # since another process can work on it meanwhile
+    has_prose: bool = True  # or else only numbers, for which page one need not be worked out
     # Given a template and the built-in one that it is or extends: why the format cannot serve it, and the mend.
     obstacle: Callable[[str, str], str | None] = lambda template, kind: None
 
@@ -29,13 +30,13 @@ def format_named(name: FormatName) -> Format:
         case "pdf":
             return Format(pdf.write, starts_first=True, obstacle=latex.obstacle_to_pages)
         case "json":
-            return Format(results_file.write, holds_answers=True)
+            return Format(results_file.write, holds_answers=True, has_prose=False)
         case "docx":
             return Format(word.write, obstacle=word.obstacle)
         case "tex":
             return Format(latex.write, obstacle=latex.obstacle)
         case "csv":
-            return Format(rows.write, holds_answers=True)
+            return Format(rows.write, holds_answers=True, has_prose=False)
         case "xlsx":
             return Format(xlsx.write, holds_answers=True)
         case "moodle":

@@ -22,7 +22,6 @@ from reportgen.document.sections import (
     provenance,
     relation,
     residuals,
-    summary,
     variation,
 )
 from reportgen.i18n.wording import Wording
@@ -33,10 +32,17 @@ class SectionKind(NamedTuple):
     write: Callable[[Context], Drafts]  # one that yields nothing leaves its section out
 
 
+def _summary(context: Context) -> Drafts:
+    """Its many modules load only if it is written."""
+    from reportgen.document.sections import summary
+
+    return summary.write(context)
+
+
 def section_named(name: SectionName, words: Wording) -> SectionKind:
     match name:
         case "summary":
-            return SectionKind(words.plain("Summary"), summary.write)
+            return SectionKind(words.plain("Summary"), _summary)
         case "data":
             return SectionKind(words.plain("The data"), data.write)
         case "model":

@@ -127,7 +127,8 @@ def _entry(changes: Changes, effect: Effect, change: Change, scale: Scale | None
     interval = changes.words.plain("{low} to {high}", low=limits[0], high=limits[1]) if limits else NO_VALUE
     step = _step(changes, change)
     if effect.split_by and change.group is not None:
-        step += ", " + changes.group(effect.split_by, change.group)
+        plain = changes.plain_groups(effect.split_by) or {}
+        step += ", " + (plain.get(change.group) or changes.group(effect.split_by, change.group))
     return Entry("", step, value, interval, change.size.excludes_zero)
 
 

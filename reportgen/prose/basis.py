@@ -5,12 +5,31 @@ from reportgen.i18n.text import Text
 from reportgen.prose.subject import Subject
 
 
+def _filters(subject: Subject) -> list[str]:
+    """From the table's settings, which leave out what would name another group."""
+    words, rows, found = subject.words, subject.result.rows, []
+    settings = rows.table.settings if rows else {}
+    for name in subject.analysis.where:
+        x = subject.names.column(name)
+        if (value := settings.get(f"where.{name}")) and ", " in value:
+            found.append(words.plain("{x} is one of {value}", x=x, value=value))
+        elif value:
+            found.append(words.plain("{x} is {value}", x=x, value=value))
+        if value := settings.get(f"where.{name}.min"):
+            found.append(words.plain("{x} is at least {value}", x=x, value=value))
+        if value := settings.get(f"where.{name}.max"):
+            found.append(words.plain("{x} is at most {value}", x=x, value=value))
+    return found
+
+
 def basis(subject: Subject) -> list[Text]:
     say, names, rows = subject.words.say, subject.names, subject.result.rows
     count, span = names.rows(subject.fit.n), names.span(rows.table) if rows else None
     sentences = [say("This rests on {rows}.", rows=count)]
     if span:
         sentences = [say("This rests on {rows}, from {start} to {end}.", rows=count, start=span[0], end=span[1])]
+    if conditions := _filters(subject):
+        sentences.append(say("It covers only cases where {conditions}.", conditions=subject.words.listing(conditions)))
     if source := subject.analysis.weights_source:
         if source == subject.analysis.weights_column:
             sentences.append(say("They are weighted by {name}.", name=names.column(source)))

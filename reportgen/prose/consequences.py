@@ -77,6 +77,9 @@ def _of_the_lead(changes: Changes, after: Effects) -> Consequence | None:
     match changes.effects.is_clear(lead), _is_clear(after, lead.column):
         case True, True:
             return _of_the_size(changes, after)
+        case True, False if _is_nearly_clear(after, lead.column):
+            text = say("The link with {x} falls just short of clear, so the evidence is borderline.", x=x)
+            return Consequence(text, is_grave=True)
         case True, False:
             is_single = lead.kind == "single" and not lead.split_by and after.of(lead.column).kind == "single"
             interval = changes.interval(after.again(lead.changes[0], None)) if is_single else ""

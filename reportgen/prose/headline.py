@@ -3,6 +3,7 @@
 from reportgen.fitting.contrasts import Value
 from reportgen.i18n.grammar import Name
 from reportgen.i18n.text import Text, Words, capitalised, continuing, joined
+from reportgen.maths.rounding import brief
 from reportgen.prose.changes import Changes
 from reportgen.prose.curves import curve_told, stated_change
 from reportgen.prose.effects import Change, Effect, Move
@@ -13,6 +14,8 @@ MOST_NAMED = 5
 MOST_HELD = 2  # that are named before the finding
 BORDERLINE = 0.6  # a p-value, as a share of its level
 CLEARER = 10  # the ratio of two p-values that ranks their predictors
+ALIKE = 0.9  # a gap, as a share of the widest
+MANY_PER_CENT = 200
 MOST_TOLD = 3  # of the predictors in focus; the table has them all
 
 
@@ -93,7 +96,16 @@ def _link(subject: Subject, columns: tuple[str, ...]) -> dict[str, Words]:
 
 
 def told(changes: Changes, effect: Effect) -> list[Text]:
-    sentences = [_doubt(changes, effect), *_size(changes, effect), averaging(changes.subject, effect)]
+    size, *rest = _size(changes, effect) or [None]
+    sentences = [
+        _doubt(changes, effect),
+        size,
+        _as_a_multiple(changes, effect),
+        *rest,
+        averaging(changes.subject, effect),
+    ]
+    if effect.split_by:  # two links have been told, and it would not be plain which is meant
+        return [sentence for sentence in sentences if sentence]
     if effect.test and BORDERLINE < effect.test.p_value / changes.result.inference.significance < 1:
         sentences.append(changes.words.say("The link is only just clear."))
     elif (
@@ -137,7 +149,7 @@ def _size(changes: Changes, effect: Effect) -> list[Text | None]:
             return [spread_of_levels(changes, effect)]
         gap = _between_levels(changes, _stated_gap(changes, effect))
         if changes.from_the_reference(effect):
-            return [gap]
+            return [gap, _like_the_widest(changes, effect)]
         return [gap, _lone_groups_aside(changes, effect), _close_seconds(changes, effect)]
     (change,) = effect.changes
     if changes.effects.is_clear(effect) and changes.effects.groups(effect.column):
@@ -181,6 +193,33 @@ def _between_levels(changes: Changes, gap: Change) -> Text:
     else:
         second = say("At the widest gap, it is {size} lower for {one} than for {other}{interval}.", **values)
     return joined(capitalised(first), second)
+
+
+def _like_the_widest(changes: Changes, effect: Effect) -> Text | None:
+    widest = changes.widest_from_the_reference(effect)
+    alike = [
+        _level_named(changes, effect.column, each.by.end)
+        for each in effect.changes
+        if isinstance(each.by, Move) and each != widest and each.size.value / widest.size.value > ALIKE
+    ]
+    return (
+        changes.words.say("The gap is much the same for {others}.", others=changes.words.listing(alike, 3))
+        if alike
+        else None
+    )
+
+
+def _as_a_multiple(changes: Changes, effect: Effect) -> Text | None:
+    """Few readers take 400% higher for five times as much."""
+    stated = stated_changes(changes) if effect is changes.effects.lead and not effect.split_by else []
+    if len(stated) != 1 or stated[0].scale != "percent" or stated[0].size.value < MANY_PER_CENT:
+        return None
+    if not changes.effects.is_clear(effect) or (
+        effect.kind == "curve" and changes.effects.has_clear_turn(effect.column)
+    ):
+        return None
+    times = changes.words.about(brief(1 + stated[0].size.value / 100, 2))
+    return changes.words.say("That is {times} times as much.", times=times)
 
 
 def _stated_gap(changes: Changes, effect: Effect) -> Change:

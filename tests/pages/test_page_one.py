@@ -219,3 +219,10 @@ def test_a_category_of_many_levels_is_one_entry_with_its_largest_gap():
     largest = sizes.abs().idxmax()
     assert (name, step) == ("site", f"{largest[7:-1]} against site 0 (largest gap from it)")
     reads(change.replace("+", ""), "#", sizes[largest])
+
+
+def test_the_results_are_the_same_whether_or_not_a_page_is_made(tmp_path):
+    config = {"name": "out", "response": "y", "predictors": "x", "predict": [3]}
+    for folder, formats in (("alone", ["json"]), ("beside", ["json", "html"])):
+        reportgen.build(config, data=FRAME, output=tmp_path / folder, formats=formats)
+    assert (tmp_path / "alone/out.json").read_text() == (tmp_path / "beside/out.json").read_text()

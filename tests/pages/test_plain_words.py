@@ -113,3 +113,19 @@ def test_a_rise_of_a_hundred_per_cent_is_a_doubling():
     size = np.log(2) * smf.ols("y ~ np.log(x)", frame).fit().params.iloc[1]
     text = opening(frame, predictors={"log": "x"}, labels={"x": {"per": 100}})
     reads(text, "Each doubling of x goes with an increase of about # in y", size)
+
+
+def test_a_gap_that_equals_the_widest_is_named_beside_it():
+    frame = THREE.assign(y=np.tile([0, 9, 9], 40) + E / 9)
+    assert "The gap is much the same for “" in opening(frame, predictors={"categorical": "g", "reference": "ash"})
+
+
+def test_a_very_large_percentage_is_also_a_multiple():
+    frame = TWO.assign(y=np.exp(TWO.y))
+    ratio = np.exp(smf.ols("np.log(y) ~ b", frame).fit().params.b)
+    reads(opening(frame, response={"log": "y"}, predictors="b"), "That is about # times as much.", ratio)
+
+
+def test_page_one_says_which_rows_it_covers():
+    text = opening(BASE.assign(y=X + E), where={"g": "ash", "z": {"min": 2}})
+    assert "It covers only cases where g is ash and z is at least 2." in text

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from reportgen.config.job import FindingCode
 from reportgen.fitting.breaks import Break
 from reportgen.fitting.diagnostics import ROWS_KEPT
-from reportgen.i18n.text import Styled, Text, joined
+from reportgen.i18n.text import Styled, Text, continuing, joined
 from reportgen.prose.cautions.bends import Bends
 from reportgen.prose.cautions.caution import Caution, Doubt, Gravity
 from reportgen.prose.cautions.intervals import Intervals
@@ -71,7 +71,11 @@ def _of_the_harmless(changes: Changes, found: list[Caution]) -> Text:
                 faults=words.listing(faults),
             )
         )
-    if unsettled := list(dict.fromkeys(name for each in found for name in each.unsettled)):
+    only, *more = [each for each in found if each.unsettled] or [Caution()]
+    if only.harmless and only.others and not more:
+        fault = words.term("a fault just named", "that") if len(faults) == 1 else only.harmless.partition(" (")[0]
+        sentences.append(words.say("But allowing for {fault}, {outcome}", fault=fault, outcome=continuing(only.others)))
+    elif unsettled := list(dict.fromkeys(name for each in found for name in each.unsettled)):
         sentences.append(
             words.say_count(
                 "The table's result for {x} is less firm: it changes once the checks' findings are allowed for.",

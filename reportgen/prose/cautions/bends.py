@@ -41,8 +41,10 @@ class Bends(Teller):
                 remedy = self.words.plain("a more flexible curve") if column == lead.column else fault
                 advice = self.say("Have it fitted as a curve before relying on the figure.")
                 return self.allowing_for(remedy, found, judged.statement, advice)
+            if column == lead.column:
+                fault = self.words.plain("some detail that the curve misses")
             is_entry = column in self._entries  # `of_lesser_bends` tells those
-            return Caution(harmless=None if is_entry else fault, unsettled=found.unsettled)
+            return Caution(harmless=None if is_entry else fault, unsettled=found.unsettled, others=found.others)
         if column != lead.column:
             return Caution() if column in self._entries else Caution(judged.statement)
         if not self.effects.is_clear(lead):

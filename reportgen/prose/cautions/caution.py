@@ -34,6 +34,7 @@ class Caution(NamedTuple):
     rows: tuple[int, ...] = ()  # that it names
     line: Break | None = None  # that it describes
     unsettled: tuple[str, ...] = ()  # the table's entries that a harmless fault does change
+    others: Text | None = None  # what becomes of those
     bent: str | None = None  # the column whose bend it is about
 
 

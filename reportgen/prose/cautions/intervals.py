@@ -86,7 +86,7 @@ class Intervals(Teller):
         if found := self.consequence(verdict):
             if not found.text:
                 stands = Caution(joined(judged.statement, single)) if single else Caution(harmless=fault)
-                return stands._replace(unsettled=found.unsettled)
+                return stands._replace(unsettled=found.unsettled, others=found.others)
             told = self.allowing_for(fault, found, judged.statement, None)
             unsettled = self.say("That leaves the finding unsettled.")
             doubt = told.doubt and told.doubt._replace(rest=joined(judged.statement, unsettled))

@@ -26,20 +26,22 @@ class Rows(Teller):
         check = words.say_count(
             "Check it for a mistake or a special cause.", "Check them for a mistake or a common cause.", count
         )
-        if found and found.text and (heavy := self._of_their_weight(verdict)):
+        if heavy := self._of_their_weight(verdict) if found and found.text else None:
             statement, check = heavy, joined()
         if not found:
             return Caution(joined(statement, check if verdict.code == "outlier" else judged.advice), rows=verdict.rows)
         if not found.text:
-            return self._of_harmless_rows(verdict)._replace(unsettled=found.unsettled)
+            return self._of_harmless_rows(verdict)._replace(unsettled=found.unsettled, others=found.others)
         without = words.say_count("Without it,", "Without them,", count)
-        if count >= ROWS_KEPT:  # the search stops there
+        if count >= ROWS_KEPT and not heavy:  # the search stops there
             without = words.say("Without the {some} farthest,", some=count)
         outcome = joined(without, continuing(found.text))
         opening = words.say_count(
             "But this leans heavily on one case.", "But this leans heavily on {count} unusual cases.", count
         )
-        if count >= ROWS_KEPT:
+        if heavy and count > MOST_NAMED_AT_ONCE:
+            opening = words.say("But this leans on some cases that carry much of the weight.")
+        elif count >= ROWS_KEPT:
             opening = words.say("But this leans heavily on the most extreme cases.")
         elif count <= MOST_NAMED_AT_ONCE and self.result.analysis.id:
             opening = words.say("But this leans heavily on {rows}.", rows=rows_named(self.subject, verdict))
@@ -76,7 +78,7 @@ class Rows(Teller):
         """Where that, and no mistake, is why the fit leans on them."""
         assert self.result.rows is not None
         roots, chosen = self.result.rows.projection.root_weights(slice(None)), list(verdict.rows)
-        if roots is None or roots[chosen].min() ** 2 <= HEAVY * (roots**2).mean():
+        if roots is None or (roots[chosen] ** 2).mean() <= HEAVY * (roots**2).mean():
             return None
         share = brief(100 * float(roots[chosen] @ roots[chosen] / (roots @ roots)), 2)
         return self.say(

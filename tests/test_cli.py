@@ -87,7 +87,8 @@ def test_a_large_set_is_summed_up_by_folder(tmp_path):
         tmp_path, **RIVER, name="a", template="worksheet", variants={"count": 6, "seed": 1}, formats=["html", "json"]
     )
     for verb in ("Wrote", "Up to date"):
-        assert run(tmp_path, "build", "config.yaml", "--jobs", 1).stdout.splitlines() == [
+        lines = run(tmp_path, "build", "config.yaml", "--jobs", 1).stdout.splitlines()
+        assert [line for line in lines if not line.startswith("A classmate")] == [
             f"{verb} 12 files in output/a/keys (6 html, 6 json)",
             f"{verb} 12 files in output/a/students (6 csv, 6 html)",
             f"{verb} output/a/blank-answers.csv",

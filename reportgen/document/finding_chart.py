@@ -73,7 +73,7 @@ def _shows_whole_model(context: Context, view: HeldFixed) -> bool:
 
 def _weighted(context: Context, rows: RowViews, drawn: Figure) -> Figure:
     say, column = context.words.say, context.design.weights
-    if not column or context.fit.n > MOST_POINTS:
+    if not column or context.fit.n > MOST_POINTS or len({*context.result.extent(Factor(column))}) == 1:
         return drawn
     if column == context.analysis.weights_source:
         note = say("Larger dots count for more, in proportion to {name}.", name=context.names.column(column))

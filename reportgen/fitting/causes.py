@@ -21,7 +21,7 @@ from reportgen.fitting.observations import Observations
 PATTERNS: tuple[FindingCode, ...] = ("curvature", "unequal_variance", "non_normal")
 SYMPTOMS: tuple[FindingCode, ...] = (*PATTERNS, "autocorrelation")
 MOST_STRAYS = 2  # more outliers than this, with no gap before them, are a shape
-FEWEST_IN_A_STRETCH = 4
+FEWEST_IN_A_STRETCH, RAMP = 4, 0.5
 PLAIN_PATTERN = 0.001
 # Any pattern of a size that matters is plain in this many rows.
 RUNS, RUN_LENGTH = 100, 2000
@@ -50,6 +50,8 @@ def judge(rows: Observations) -> Verdicts:
 def _ends_a_bend(rows: Observations, group: Group, bend: Verdict) -> bool:
     """Whether the group is just the last stretch of a predictor whose line breaks there, and no cluster apart."""
     if not (bend.is_raised and bend.columns) or len(group.rows) < FEWEST_IN_A_STRETCH:
+        return False
+    if group.evenness > RAMP and bend.columns[0] != rows.time:  # off by one amount, which only in time is a step
         return False
     x = rows.data.base_values(Factor(bend.columns[0]))
     own = x[list(group.rows)]

@@ -23,6 +23,7 @@ class Group(NamedTuple):
     p_value: float
     studentised: float  # of the farthest, against the other rows' fit
     cooks_distance: float  # of the rows together
+    evenness: float  # the nearest row's distance, as a share of the farthest's
 
 
 class _Rest(NamedTuple):
@@ -119,4 +120,5 @@ def _tested(diagnostics: Diagnostics, group: Integers) -> Group | None:
         return None
     distances = rest.distances(axes, residuals)
     ranks = np.argsort(-np.abs(distances), kind="stable")
-    return Group(tuple(group[ranks].tolist()), p_value, float(distances[ranks[0]]), float(shift @ shift) / fit.p)
+    farthest, nearest = float(distances[ranks[0]]), float(distances[ranks[-1]])
+    return Group(tuple(group[ranks].tolist()), p_value, farthest, float(shift @ shift) / fit.p, abs(nearest / farthest))

@@ -183,10 +183,10 @@ def other_links(changes: Changes, after: Effects) -> OtherLinks:
     verdicts = {name: (effects.is_clear(effects.of(name)), _is_clear(after, name)) for name in others}
     pairs = (True, False), (False, True), (True, True)
     lost, gained, kept = ([name for name in others if verdicts[name] == pair] for pair in pairs)
-    moved = {name: text for name in kept if (text := _moved(changes, after, name))}
+    moved = {name: text for name in (*lost, *kept) if (text := _moved(changes, after, name))}
     text = joined(
         say("The link with {x} is then no longer clear.", x=listed(lost, 3)) if lost else None,
         say("The link with {x} then becomes clear.", x=listed(gained, 3)) if gained else None,
         next(iter(moved.values()), None),
     )
-    return OtherLinks(text, (*lost, *gained, *moved))
+    return OtherLinks(text, tuple(dict.fromkeys((*lost, *gained, *moved))))

@@ -288,10 +288,12 @@ def _response_kind(subject: Subject, verdict: Verdict) -> Judgement:
             "The outcome looks like a count. The model shows how it varies on average, "
             "but is a poor guide to a single case."
         )
+        if subject.names.unit(Factor(column)) == "%":
+            statement = say("The outcome is often at or near zero, so the model is a poor guide to a single case.")
         if (zeros := int((values == 0).sum())) > len(values) / 4:
             statement = joined(
                 statement,
-                say("The count is zero for {some} of the {rows}.", some=zeros, rows=subject.names.rows(len(values))),
+                say("It is zero for {some} of the {rows}.", some=zeros, rows=subject.names.rows(len(values))),
             )
         evidence = say("Its predictions and their intervals may fall below zero.")
     return Judgement(statement, evidence, advice.for_response_kind(subject))

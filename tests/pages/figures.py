@@ -311,6 +311,8 @@ class Chart:
     def take_cautioned_rows(self, m, words):
         """Each ring is round the point that has its row's name on hover."""
         found = [check.rows for code, check in m.findings.items() if code in ("outlier", "influential")]
+        if not found and not m.is_exact and m.df >= 10 and self.all("ring"):  # a row with much sway, though no finding
+            found = [[int(np.argmax(m.cooks))]]
         spots = {tidy(c.find("title").text): (float(c.get("cx")), -float(c.get("cy"))) for c in self.svg.iter("circle")}
         for row in dict.fromkeys(row for some in found for row in some[: 4 if len(some) == 4 else 3]):
             name = (

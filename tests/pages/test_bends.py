@@ -148,3 +148,9 @@ def test_what_the_break_explains_is_not_told_again():
     frame = YEARS.assign(y=YEARS.t.clip(upper=60) / 5 + E / 3)
     assert durbin_watson(smf.ols("y ~ year", frame).fit().resid) < 0.3
     assert "long spells" not in prose(frame, **IN_YEARS)
+
+
+def test_a_step_in_the_last_years_is_no_group_of_outliers():
+    frame = YEARS.assign(y=50 + 9 * (YEARS.year >= 2000) + E)
+    text = opening(frame, **IN_YEARS)
+    assert "a step up of about" in text and "around 2000" in text and "leans" not in text

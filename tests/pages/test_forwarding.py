@@ -160,7 +160,7 @@ def test_a_level_of_one_row_hides_no_other_influential_row():
     frame.loc[50, ["x", "y"]] = 25, 0
     assert smf.ols("y ~ x + g", frame[1:]).fit().get_influence().cooks_distance[0][49] > 1
     prose = page_one(frame, predictors=["x", "g"]).prose
-    assert "source row 51. Check it" in prose and "But this leans heavily on one case" in prose
+    assert "source row 51. Check it" in prose and "But the main finding leans heavily on one case" in prose
 
 
 def test_a_few_months_are_ticked_by_month():

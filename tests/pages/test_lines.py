@@ -15,6 +15,7 @@ from tests.pages.formulas import calculate, is_arithmetic, numbers_in, sides
 from tests.pages.oracle import Model, floats
 from tests.pages.phrases import TERMS
 from tests.pages.reading import Line, Paragraph, text_of
+from tests.pages.test_charts import draws_a_break
 from tests.support import calculate as calculate_plain
 
 
@@ -177,8 +178,9 @@ def unworked_lines(doc):
     normal = ["normal"] * m.p if m.p <= 5 else []
     is_plain = m.has_one_x and not (m.response.transform or m.slopes[0][0].transform or m.columns == ["day"])
     in_fit = normal if m.k == 2 and m.intercept and "derivation" not in doc.sections else []
+    is_short = len(m.columns) == 1 and not m.levels and m.p <= 3 and not draws_a_break(doc)
     return {
-        "summary": ["fitted"] * (len(m.columns) == 1 and not m.levels and m.p <= 3 and (doc.is_teaching or is_plain)),
+        "summary": ["fitted"] * (is_short and (doc.is_teaching or is_plain)),
         "model": ["identity"],
         "derivation": ["identity"] * theory + normal,
         "fit": in_fit + ["matrix"] * 3 * known.is_by_matrices(m) + ["fitted"],

@@ -75,6 +75,8 @@ class Intervals(Teller):
             return Caution(statement)
         text = joined(statement, self.say("Do not rely on the finding until that is looked into."))
         opening = self.say("But the rows do not look independent, so the link may be a coincidence.")
+        if rows.order is not None:
+            opening = self.say("But the data drifts over time, which alone could make such a link.")
         return Caution(text, doubt=Doubt(Gravity.LINK, opening, text))
 
     def of_the_errors(self, verdict: Verdict, judged: Judgement, fault: str) -> Caution:

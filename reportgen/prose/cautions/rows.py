@@ -37,14 +37,16 @@ class Rows(Teller):
             without = words.say("Without the {some} farthest,", some=count)
         outcome = joined(without, continuing(found.text))
         opening = words.say_count(
-            "But this leans heavily on one case.", "But this leans heavily on {count} unusual cases.", count
+            "But the main finding leans heavily on one case.",
+            "But the main finding leans heavily on {count} unusual cases.",
+            count,
         )
         if heavy and count > MOST_NAMED_AT_ONCE:
-            opening = words.say("But this leans on some cases that carry much of the weight.")
+            opening = words.say("But the main finding leans on some cases that carry much of the weight.")
         elif count >= ROWS_KEPT:
-            opening = words.say("But this leans heavily on the most extreme cases.")
+            opening = words.say("But the main finding leans heavily on the most extreme cases.")
         elif count <= MOST_NAMED_AT_ONCE and self.result.analysis.id:
-            opening = words.say("But this leans heavily on {rows}.", rows=rows_named(self.subject, verdict))
+            opening = words.say("But the main finding leans heavily on {rows}.", rows=rows_named(self.subject, verdict))
         doubt = doubt_of(found, joined(opening, outcome), joined(statement, check))
         return Caution(joined(statement, outcome, found.others, check), doubt=doubt, rows=verdict.rows)
 

@@ -54,9 +54,9 @@ def _ends_a_bend(rows: Observations, group: Group, bend: Verdict) -> bool:
     if group.evenness > RAMP and bend.columns[0] != rows.time:  # off by one amount, which only in time is a step
         return False
     x = rows.data.base_values(Factor(bend.columns[0]))
-    own = x[list(group.rows)]
     for sign in (1, -1):
-        start, others = (sign * own).min(), np.delete(sign * x, group.rows)
+        own = np.sort(sign * x[list(group.rows)])[len(group.rows) // 10 :]  # a few may be strays from elsewhere
+        start, others = own[0], np.delete(sign * x, group.rows)
         if np.count_nonzero(others > start) <= len(own) / 5 and np.ptp(own) >= start - others.max():
             return True
     return False

@@ -18,9 +18,9 @@ MANY_ROWS = 400  # from which a twentieth of them is enough for a side, in place
 MOST_SEARCHED = 20_000
 FEWEST_ON_A_SIDE = 4
 FEWEST_FOR_A_STEP = 12  # values; with fewer, any two neighbours make a step
-# A wandering series is full of lesser steps. So one must gain this many times what two slopes do, and this many
-# residual variances more.
-STEP_RATIO, STEP_LEAD = 1.5, 6
+# A wandering series is full of lesser steps. So one must gain this many times what two slopes do, or this share of what
+# they leave; and this many residual variances more.
+STEP_RATIO, STEP_SHARE, STEP_LEAD = 1.5, 0.25, 6
 LEAST_CAPTURED = 0.6  # of what a freely bending line would gain
 
 
@@ -69,7 +69,8 @@ def best_place(result: Result, factor: Factor) -> Place | None:
     hinges = np.maximum(x - places, 0)
     kinks, steps = gains(hinges), gains(1.0 * (x >= places))
     variance = (residuals @ residuals - max(kinks.max(), steps.max())) / max(len(x) - len(axes) - 2, 1)
-    bar = max(STEP_RATIO * kinks.max(), kinks.max() + STEP_LEAD * variance)
+    margin = min((STEP_RATIO - 1) * kinks.max(), STEP_SHARE * (residuals @ residuals - kinks.max()))
+    bar = kinks.max() + max(margin, STEP_LEAD * variance)
     is_step = len(np.unique(x)) >= FEWEST_FOR_A_STEP and steps.max() > bar
     gained = steps if is_step else kinks
     free = unexplained(hinges[np.unique(np.linspace(0, len(places) - 1, 5).astype(int))]).T

@@ -45,12 +45,9 @@ def bend_in(changes: Changes, effect: Effect) -> Bend | None:
     line = broken(result, step.factor, at, is_step=place.is_step)
     if line is None:
         return None
-    test, is_uneven = (
-        Effects(line.result).of(ADDED).test,
-        any(each.code == "unequal_variance" for each in result.findings),
-    )
+    test, is_uneven = Effects(line.result).of(ADDED).test, line.result.inference.is_robust != result.inference.is_robust
     if test and test.p_value > (PLAIN_PATTERN if is_uneven else LEVEL):
-        return Bend(None, line) if is_uneven else None
+        return None
     return (_of_a_step if place.is_step else _of_two_slopes)(changes, line, step, where)
 
 

@@ -209,19 +209,25 @@ class AlongNumbers(HeldFixed):
         is_straight = factor.power == 1 and (factor.natural_logs or not factor.transform)
         if self.line or others or not is_straight or self.effects.partners(self.column) or not self.design.intercept:
             return None
-        fit, at = self.changes.result.fit, [each.factors for each in self.design.coefficients].index((factor,))
+        fit, at = self.changes.result.fit, self._position
         inflation = fit.inverse_entry(at, at) * fit.centred(at, at)
         if inflation < (OVERLAP if self.is_unclear else OVERLAP_IF_CLEAR):
             return None
         # An axis must not run below zero, or past 100%, where no row does.
-        (low, high), x = self.changes.result.extent(Factor(self.column)), self._adjusted_x(at)[0]
+        (low, high), x = self.changes.result.extent(Factor(self.column)), self._adjusted_x[0]
         is_over = self.names.unit(Factor(self.column)) == "%" and high <= 100 < x.max()
         return None if is_over or low >= 0 > x.min() else at
 
-    def _adjusted_x(self, position: int) -> tuple[Floats, Floats]:
+    @property
+    def _position(self) -> int:
+        """Of its coefficient, where it has only one."""
+        return [each.factors for each in self.design.coefficients].index(tuple(self.effects.factors(self.column)))
+
+    @cached_property
+    def _adjusted_x(self) -> tuple[Floats, Floats]:
         """Its values with the other predictors taken out, and how far those lie from its mean, on the model's scale."""
         projection, (factor,) = self.rows.projection, self.effects.factors(self.column)
-        (way,) = projection.unshared([position])
+        (way,) = projection.unshared([self._position])
         blocks = map_blocks(lambda rows: way @ projection.unweighted(rows)[:-1], len(self.rows.table))
         left_over = np.concatenate(list(blocks))
         mean = float(self.effects.contrasts.average(factor))
@@ -231,7 +237,7 @@ class AlongNumbers(HeldFixed):
         if self.overlapping is None:
             y = self._adjusted(self.column, self.by if self.is_grouped else None)
             return self.rows.data.base_values(Factor(self.column)), y
-        x, left_over = self._adjusted_x(self.overlapping)
+        x, left_over = self._adjusted_x
         return x, self._adjusted(plus=float(self.changes.result.fit.estimates[self.overlapping]) * left_over)
 
     def _across(self, values: Floats, is_log: bool) -> Scale:

@@ -45,6 +45,11 @@ class BuiltSheets:
         first = next(sheets)
         self.title, self.columns = first.title, answer_names(first.answers)
 
+    @property
+    def keys(self) -> dict[str, dict[str, str]]:
+        """Each student's right answers, in a class set."""
+        return {record.who: record.answers for record in self._records.values() if record.student_data}
+
     def _changed(self, what: str) -> OutputError:
         return OutputError(
             f"{self._job.path or 'The config'} no longer gives the sheets in {self._folder.at(self.name)}: {what}. "

@@ -19,7 +19,7 @@ from reportgen.jobs.destination import Destination
 from reportgen.jobs.folder import STATE, Content, mark_of
 from reportgen.jobs.ledger import Ledger, Record
 from reportgen.jobs.marks_table import Edits, as_marked, read_edits, row_of
-from reportgen.jobs.naming import file_stems, job_name
+from reportgen.jobs.naming import file_stems
 from reportgen.jobs.outcome import Build, Listener
 from reportgen.jobs.pool import Pool
 from reportgen.jobs.returned import Returned
@@ -71,8 +71,7 @@ class _Marking:
         self.build = Build(warnings=returned.warnings)
 
     def _other_sheets(self) -> dict[str, list[str]]:
-        records = Claims(self.folder, self.job, job_name(self.job)).ledger.records.values()
-        keys = {record.who: record.answers for record in records if record.student_data}
+        keys = self.built.keys
         found = {each: sheets_answered(self.returned.typed(each) or {}, own, keys) for each, own in keys.items()}
         return {student: found[student] for student in self.students if found.get(student)}
 

@@ -61,12 +61,15 @@ def write(context: Context) -> Drafts:
     if found.doubt:
         opening = [joined(first, found.doubt), joined(*lead.support)]
     intro = [Paragraph(each) for each in (context.outline.preface, context.analysis.intro) if each]
+    accuracy = _accuracy(context, changes, lead)
+    # A line that breaks has no one equation.
+    has_equation = not found.line and _has_readable_equation(context, changes)
     for plan in PLANS[1:] if asked or context.outline.is_teaching else PLANS:
         table, figures = lead.table(plan.entries), lead.figures(plan.chart)
         above: list[Draft] = [*map(Paragraph, opening), *([table] if table else [])]
-        # A chart at the side would part the equation from its sentence, and a line that breaks has no one equation.
+        # A chart at the side would part the equation from its sentence.
         below = [
-            *_accuracy(context, changes, lead, may_have_equation=plan.chart != "beside" and not found.line),
+            *_how_well(context, accuracy, with_equation=has_equation and plan.chart != "beside"),
             *(() if context.analysis.forecast else _predictions(context, plan.predictions)),
             *_cautions(context, asked, found.told, plan.cautions, changes.is_time(changes.effects.lead.column)),
             *_rows(context),
@@ -88,19 +91,27 @@ def _finding(context: Context, changes: Changes, line: Break | None) -> Lead:
     )
 
 
-def _accuracy(context: Context, changes: Changes, lead: Lead, *, may_have_equation: bool) -> Drafts:
-    words, design = context.words, context.design
+def _has_readable_equation(context: Context, changes: Changes) -> bool:
+    design = context.design
     is_short = len(design.columns) == 1 and not design.levels and context.fit.p <= MOST_TERMS_WRITTEN
     # A manager can read an equation only in the page's own units.
     factors = (design.response, *design.regressors[0].factors)
     is_plain = not any(each.transform or is_scaled(context.names.unit(each)) for each in factors)
     is_plain &= not changes.period(Step(factors[1], Fraction(1)))  # its constant would be that of year 0
-    is_short &= context.outline.is_teaching or (is_plain and design.has_one_x)
+    return is_short and (context.outline.is_teaching or (is_plain and design.has_one_x))
+
+
+def _accuracy(context: Context, changes: Changes, lead: Lead) -> Text:
+    design = context.design
     share = share_in_brief(context, is_of_the_whole={*(changes.effects.focus or design.columns)} != {*design.columns})
     if context.outline.is_teaching and not design.response.transform:
         share = share_explained(context)
-    text = joined(lead.accuracy or typical_miss(changes), share, ranking(context))
-    if is_short and may_have_equation:
+    return joined(lead.accuracy or typical_miss(changes), share, ranking(context))
+
+
+def _how_well(context: Context, text: Text, *, with_equation: bool) -> Drafts:
+    words = context.words
+    if with_equation:
         yield Paragraph(joined(text, words.say("The fitted equation is:")), "lead_in", words.plain("How well it fits."))
         yield worked(FittedEquation(in_names=True))
     else:

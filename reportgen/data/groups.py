@@ -55,7 +55,7 @@ def likeliest(findings: Iterable[Finding]) -> Finding | None:
 class Search(ABC):
     """Rows are known by their place in `order`, which holds their positions in the table."""
 
-    columns_needed_at_an_end = 1
+    columns_needed_at_an_end, rows_spared_at_an_end = 1, 0
 
     def __init__(self, columns: list[Floats], order: Integers) -> None:
         self.columns, self.order, self.response, self.length = columns, order, columns[0], len(order)
@@ -110,7 +110,7 @@ class Search(ABC):
 
     def is_believed(self, chain: list[Group], is_set_apart: SetApart) -> bool:
         last, odds = chain[-1], self.odds(chain)
-        is_at_an_end = last.end == self.length
+        is_at_an_end = last.end >= self.length - self.rows_spared_at_an_end
         if odds <= (AT_AN_END if is_at_an_end and len(self.columns) >= self.columns_needed_at_an_end else ANYWHERE):
             return True
         if odds <= STANDING_OUT and any(self._stands_out(values, chain) for values in self.columns):

@@ -18,7 +18,7 @@ _SMALL, _MEDIUM, _NEAR, _STRIDE = 32, 256, 1 << 13, 1 << 15
 
 
 class ByNumbers(Search):
-    columns_needed_at_an_end = 2
+    columns_needed_at_an_end, rows_spared_at_an_end = 2, 1  # a last row may be a statistic of no known kind
 
     def first_groups(self) -> Iterator[Group]:
         """The first may follow a few rows of no group, or have a single row."""
@@ -62,7 +62,9 @@ class ByNumbers(Search):
 
     def _anywhere(self, start: int, cut: int, statistics: Statistics) -> Group:
         """Unless it ends with the table, it had a chance in each of its rows."""
-        return self.group(start, cut, statistics, 1 if cut + len(statistics) == self.length else cut - start + 10)
+        after = self.length - cut - len(statistics)
+        tries = 1 + 2 * after if after <= self.rows_spared_at_an_end else cut - start + 10
+        return self.group(start, cut, statistics, tries)
 
     def _statistics(self, cut: int, tallies: list[Tally]) -> Iterator[Statistics]:
         """What the rows from `cut` down may be of those above. The last may be the next group's first row."""

@@ -337,6 +337,15 @@ def test_rows_under_a_total_can_be_cut_off_instead(tmp_path):
     assert pairs(used({"file": file, "last_row": 13})) == RIGHT
 
 
+def test_an_unlabelled_mean_above_one_row_of_no_known_kind_stops_the_build(tmp_path):
+    rows = [[2.98, 50], [2.49, 75], [2.4, 78], [4.08, 39], [2.75, 74], [2.72, 46], [2.23, 50], [2.79, 20]]
+    named = "".join(f"{name},{x},{y}\n" for name, (x, y) in zip(NAMES, rows, strict=False))
+    file = saved(tmp_path, f"name,x,y\n{named},2.81,54\n,9.14,7.7\n")
+    with pytest.raises(DataError, match=r"row 10.*data\.last_row: 9"):
+        used(file)
+    assert pairs(used({"file": file, "last_row": 9})) == rows
+
+
 def test_long_groups_with_no_label_under_a_group_of_one(tmp_path):
     groups = [[[3 + k * k % 89, 5 + k**3 % 97] for k in range(a, b)] for a, b in ((1, 2), (2, 62), (62, 75))]
     rows = (row for group in groups for row in [*group, map(sum, zip(*group, strict=True))])

@@ -29,7 +29,9 @@ from reportgen.prose.changes import Changes
 from reportgen.prose.effects import MOST_GROUPS
 
 CURVE_POINTS = 41
-FEWEST_IN_A_SHARE = 3  # rows
+FEWEST_IN_A_MEAN = 3  # rows
+SMALLEST_MEAN = 0.1  # as a share of the largest dot's area
+MOST_IMPOSSIBLE = 0.02  # of the dots
 MOST_SAMPLED = 20_000  # rows, for quantiles
 # Variance inflations. Adjusted values of x puzzle a reader, so a clear link needs more overlap to earn them.
 OVERLAP, OVERLAP_IF_CLEAR = 2, 5
@@ -68,18 +70,27 @@ class HeldFixed(ABC):
 
     @property
     def has_points(self) -> bool:
-        """Adjusted yeses and noes mean nothing."""
-        return self.changes.result.response_kind != "yes_no"
+        """Adjusted yeses and noes mean nothing, nor do impossible values. A mass of small counts is only a smear."""
+        kind = self.changes.result.response_kind
+        if kind == "yes_no" or self.design.response.transform:
+            return kind != "yes_no"
+        return not (kind and len(self.rows.table) > MOST_POINTS) and self.share_impossible <= MOST_IMPOSSIBLE
 
-    @property
-    def passes_a_bound(self) -> bool:
-        """Whether adjusting takes a dot below zero, or a percentage past 100, where no row is."""
+    @cached_property
+    def bounds(self) -> tuple[float, float]:
+        """Zero, and 100 for a percentage, where no row is beyond them."""
         column = Factor(self.design.response.column)
-        if not (self.held and self.has_points) or len(self.rows.table) > MOST_POINTS:
-            return False
-        (low, high), adjusted = self.changes.result.extent(column), self._adjusted(self.column, self.by)
-        is_over = self.names.unit(column) == "%" and high <= 100 < np.nanmax(adjusted)
-        return bool(is_over or low >= 0 > np.nanmin(adjusted))
+        low, high = self.changes.result.extent(column)
+        is_capped = self.is_share or (self.names.unit(column) == "%" and high <= 100)
+        return 0 if low >= 0 or self.is_share else -np.inf, 100 if is_capped else np.inf
+
+    @cached_property
+    def share_impossible(self) -> float:
+        """Of the rows, that adjusting takes beyond a bound."""
+        if not self.held or len(self.rows.table) > MOST_POINTS:
+            return 0
+        adjusted = self._adjusted(self.column, self.by)
+        return float(np.mean((adjusted < self.bounds[0]) | (adjusted > self.bounds[1])))
 
     @property
     def has_intervals(self) -> bool:
@@ -121,7 +132,8 @@ class HeldFixed(ABC):
             scale = scale_of(Factor(column), self.names, *values, is_log=self.is_log)
             return self._called_adjusted(scale) if self.held else scale
         label = self.changes.response("points").partition(" ")[2]  # as in the text, less its article
-        return replace(Scale.around(label, *values, 0), is_percent=True)
+        scale = replace(Scale.around(label, *values, 0), is_percent=True)
+        return self._called_adjusted(scale) if self.held else scale
 
     def _called_adjusted(self, scale: Scale) -> Scale:
         return replace(scale, label=self.names.words.term("axis", "{name}, adjusted", name=str(scale.label)))
@@ -186,8 +198,11 @@ class AlongNumbers(HeldFixed):
         super().__init__(changes, column, rows)
         self.line = line  # drawn beside the fit
         self.by, self.settings = self._partner()
-        self.has_shares = self.is_share and not self.by
         self.is_grouped = bool(self.by and self.effects.groups(self.by))  # so each row belongs to one series
+
+    @property
+    def has_means(self) -> bool:
+        return not (self.has_points or self.by)
 
     @cached_property
     def turn(self) -> Fraction | None:
@@ -249,19 +264,26 @@ class AlongNumbers(HeldFixed):
         logs = (is_logged(self.design, self.column), self.is_log)
         scatter = scatter_on(x, y, logs, self.rows.notable)
         masks = [self._in(setting) for setting in self.settings]
+        means, span = Dots((), ()), scatter.x_range
+        if self.has_means:  # a few far rows would leave most of the chart empty
+            means = self._means(x, y)
+            span = np.append(np.quantile(x[:: len(x) // MOST_SAMPLED + 1], [0.01, 0.99]), means.x)
         curves = [
-            self._along(x[mask] if setting else x, setting) for mask, setting in zip(masks, self.settings, strict=True)
+            self._along(x[mask] if setting else span if self.has_means else x, setting)
+            for mask, setting in zip(masks, self.settings, strict=True)
         ]
         drawn = np.concatenate([ys[0] if self.by else ys.ravel() for _, ys in curves])
         broken = self._broken(self.line, curves[0][0]) if self.line else None
         drawn = np.append(drawn, broken.y) if broken else drawn
         reach = np.ptp(scatter.y_range)  # a curve that runs away must not flatten the data
         drawn = drawn[np.isfinite(drawn)].clip(scatter.y_range.min() - reach, scatter.y_range.max() + reach)
-        shares = self._shares(x, y) if self.has_shares else Dots((), ())
-        up = self._response_axis(scatter.y_range if self.has_points else shares.y, drawn)
+        up = self._response_axis(scatter.y_range if self.has_points else means.y, drawn)
+        if not self.has_points:
+            (floor, ceiling), margin = self.bounds, 0.02 * (100 if self.is_share else up.high - up.low)
+            up = replace(up, low=max(up.low, floor - margin), high=min(up.high, ceiling + margin))
         chart = Chart(
-            self._across(scatter.x_range, logs[0]),
-            replace(up, low=max(up.low, -2), high=min(up.high, 102)) if self.is_share else up,
+            self._across(span, logs[0]),
+            up,
             key=tuple(self.changes.value(*pair) for setting in self.settings for pair in setting.items()),
             heading=self.names.column(self.by) if self.by else "",
         )
@@ -272,8 +294,8 @@ class AlongNumbers(HeldFixed):
             chart.add(*self._dots(x, y, masks))
         elif self.has_points:
             chart.add(named_data(self.names, scatter, is_faint=bool(self.by)))
-        elif self.has_shares:
-            chart.add(shares)
+        elif self.has_means:
+            chart.add(means)
         if self.turn is not None:
             place, height = float(self.turn), self._fitted([{self.column: self.turn}])[0, 0]
             chart.add(
@@ -289,7 +311,7 @@ class AlongNumbers(HeldFixed):
         ys = [float(contrasts.value(contrasts.row(line.setting(reals.typed(x))))) for x in xs]
         return Curve(xs, self._own(np.array(ys)), dash=1)
 
-    def _shares(self, x: Floats, y: Floats) -> Dots:
+    def _means(self, x: Floats, y: Floats) -> Dots:
         """The mean of each tenth of the rows, in order of x; with under 100 rows, of fewer parts. Or of each value."""
         parts = np.linspace(0, 1, min(max(len(x) // 10, 3), 10) + 1)[1:-1]
         sample = x[:: max(len(x) // MOST_SAMPLED, 1)]
@@ -297,8 +319,10 @@ class AlongNumbers(HeldFixed):
         part = np.searchsorted(values if len(values) <= len(parts) else np.quantile(sample, parts), x)
         weights = self.rows.data.base_values(Factor(self.design.weights)) if self.design.weights else np.ones(len(x))
         totals, across, up = (np.bincount(part, weights * each) for each in (1, x, y))
-        shown = np.bincount(part) >= FEWEST_IN_A_SHARE
-        return Dots(across[shown] / totals[shown], (up[shown] / totals[shown]).clip(0, 100))
+        shown = np.bincount(part) >= FEWEST_IN_A_MEAN
+        across, up, totals = across[shown], up[shown], totals[shown]
+        sizes = totals / max(totals.max(initial=0), 2 * totals.sum() / max(len(totals), 1))
+        return Dots(across / totals, (up / totals).clip(*self.bounds), weights=sizes.clip(SMALLEST_MEAN))
 
     def _along(self, x: Floats, setting: Setting) -> tuple[Floats, Floats]:
         factors = self.effects.factors(self.column)

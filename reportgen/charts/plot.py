@@ -88,7 +88,7 @@ class Plot:
         bottom = size * (2.9 + LEADING * (x_lines - 1)) + TICK if x.label else TICK
         up = ticks_for(y, (top - bottom) / size, words, is_across=False, widest_name=max(0.42 * look.width / size, 9))
         margin = size * (1.5 + LEADING * (y_lines - 1)) if y.label else 0
-        left = margin + size * (max(map(width, up.texts), default=0) + 0.5) + TICK
+        left = margin + size * (max(map(width, "\n".join(up.texts).split("\n"))) + 0.5) + TICK
         right = look.width - size * (1.2 + max(map(width, chart.column), default=0))
         across = ticks_for(x, (right - left) / size, words, is_across=True)
         x_title = _title(x, y, across, (look.width - margin) / size - 0.5)
@@ -110,7 +110,9 @@ class Plot:
         for at, text in zip(xs, across.texts, strict=True):
             self._text(text, min(at, look.width - width(text) * size / 2), bottom - TICK - size, "center")
         for at, text in zip(ys, up.texts, strict=True):
-            self._text(text, left - TICK - size * 0.3, at - size * 0.32, "right")
+            for count, part in enumerate(parts := text.split("\n")):
+                rise = (len(parts) - 1) / 2 - count
+                self._text(part, left - TICK - size * 0.3, at + size * (rise * 1.05 - 0.32), "right")
         if chart.column:
             heading, *entries = chart.column
             self._text(heading, look.width - size * 0.5, look.height - size * 1.1, "right")

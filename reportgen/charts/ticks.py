@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from reportgen.charts.chart import Scale
-from reportgen.charts.shortening import kept_apart
+from reportgen.charts.shortening import kept_apart, wrapped
 from reportgen.data.table import from_days
 from reportgen.i18n.wording import Wording
 from reportgen.maths.formula import SUPERSCRIPTS
@@ -18,6 +18,8 @@ from reportgen.maths.rounding import Rounded, rounded
 from reportgen.typeface import width
 
 SQUARE = 11  # points: about 4 mm, which a pencil can halve
+
+TWO_LINES = 2.3  # ems that a name needs if it is wrapped
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,9 @@ def ticks_for(scale: Scale, room: float, words: Wording, *, is_across: bool, wid
         notes = scale.notes or [""] * len(scale.names)
         cut = kept_apart(scale.names, max(widest_name - max(map(width, notes), default=0), min(widest_name, 7)))
         names = [name + note for name, note in zip(cut, notes, strict=True)]
+        if not is_across and room >= TWO_LINES * len(names) and cut != list(scale.names):
+            whole = [wrapped(name + note, widest_name) for name, note in zip(scale.names, notes, strict=True)]
+            names = ["\n".join(lines) for lines in whole] if max(map(len, whole)) <= 2 else names
         return Ticks("", list(map(float, values)), [names[value] for value in values])
     for count in range(max(min(int(room / (3.5 if is_across else 2.2)), 8), 4), 1, -1):
         if scale.origin is not None:

@@ -23,10 +23,11 @@ class Entry(NamedTuple):
     change: str
     interval: str
     is_clear: bool | None
+    mark: str = ""
 
 
-def effects_table(changes: Changes, most_entries: int) -> TableBlock | None:
-    """None where the opening sentences have said it all."""
+def effects_table(changes: Changes, qualified: frozenset[str], most_entries: int) -> TableBlock | None:
+    """None where the opening sentences have said it all. `qualified` has the predictors that a caution is about."""
     effects, words = changes.effects, changes.words
     listed = [effects.of(name) for name in effects.focus]
     listed = listed or sorted(effects.ranked, key=lambda each: each is not effects.lead)
@@ -46,7 +47,7 @@ def effects_table(changes: Changes, most_entries: int) -> TableBlock | None:
         own = _entries(changes, effect, scale, is_in_full=effect in in_full)
         if entries and len(entries) + len(own) > most_entries:
             break
-        entries += own
+        entries += [entry._replace(mark="*" * (effect.column in qualified)) for entry in own]
         shown.append(effect)
     verdicts = {
         True: words.term("whether a change is clear", "yes"),
@@ -60,7 +61,7 @@ def effects_table(changes: Changes, most_entries: int) -> TableBlock | None:
         text_column(_header(changes, scale, are_groups), (entry.change for entry in entries)),
     ]
     if not changes.subject.fit.is_exact:
-        clear = (NO_VALUE if entry.is_clear is None else verdicts[entry.is_clear] for entry in entries)
+        clear = (NO_VALUE if entry.is_clear is None else verdicts[entry.is_clear] + entry.mark for entry in entries)
         columns += [
             text_column(
                 words.plain("{level} interval", level=changes.subject.confidence), (entry.interval for entry in entries)
@@ -74,7 +75,10 @@ def effects_table(changes: Changes, most_entries: int) -> TableBlock | None:
         caption = words.say("The gaps in {y} between groups{allowing}.", y=y, allowing=allowing)
     else:
         caption = words.say("The change in {y} for each step{allowing}.", y=y, allowing=allowing)
-    return TableBlock("effects", caption, tuple(columns), _note(changes, shown, listed[len(shown) :], in_full) or None)
+    note = _note(changes, shown, listed[len(shown) :], in_full)
+    if any(entry.mark for entry in entries):
+        note = joined(note, "*", words.say("See what to be careful of, below."))
+    return TableBlock("effects", caption, tuple(columns), note or None)
 
 
 def _has_clear_levels(changes: Changes, effect: Effect) -> bool:
@@ -153,6 +157,8 @@ def _step(changes: Changes, change: Change) -> str:
         return words.plain("from {low} to {high}", low=start, high=end)
     if period := changes.period(by):
         return words.plain("per {period}", period=period)
+    if by.factor.natural_logs and by.size == 100:
+        return words.plain("doubling")
     return "+" + changes.step_amount(by)
 
 

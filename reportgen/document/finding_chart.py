@@ -59,7 +59,7 @@ def _view(rows: RowViews, changes: Changes, line: Break | None, most_dots: int) 
 def _shows_whole_model(context: Context, view: HeldFixed) -> bool:
     """Where it can be drawn against one number, and the finding would not be lost or overstated in it."""
     design, effects = context.design, view.effects
-    if not has_curve(design) or effects.groups(design.numeric_columns[0]) or view.is_share:
+    if not has_curve(design) or effects.groups(design.numeric_columns[0]) or not view.has_points:
         return False
     if isinstance(view, OverTime):
         return False
@@ -184,10 +184,10 @@ def _adjusted(context: Context, view: HeldFixed) -> str:
 
 def _dots(context: Context, view: HeldFixed) -> Text | None:
     say, adjusted = context.words.say, _adjusted(context, view)
-    if isinstance(view, AlongNumbers) and view.has_shares:
-        x = context.names.column(view.column)
-        return say("Dots are shares among cases alike in {x}{adjusted}.", x=x, adjusted=adjusted)
+    if isinstance(view, AlongNumbers) and view.has_means:
+        values = {"x": context.names.column(view.column), "adjusted": adjusted}
+        return say("Each dot averages cases alike in {x}{adjusted}; larger dots hold more.", **values)
     if not view.has_points:
         return None
     dots = plain_density_note(context, adjusted) or say("Dots are the data{adjusted}.", adjusted=adjusted)
-    return joined(dots, say("Adjusting moves some dots to values that no case has.") if view.passes_a_bound else None)
+    return joined(dots, say("Adjusting moves some dots to values that no case has.") if view.share_impossible else None)

@@ -11,6 +11,7 @@ from reportgen.fitting.contrasts import Setting, factor_at
 from reportgen.fitting.design import Factor, Regressor
 from reportgen.fitting.remedies import refitted
 from reportgen.fitting.result import Result
+from reportgen.maths import reals
 
 ADDED = "\0break"  # no column of a table can have this name
 PLACES = 161
@@ -27,6 +28,8 @@ LEAST_CAPTURED = 0.6  # of what a freely bending line would gain
 class Place(NamedTuple):
     position: int  # of a row at which the break lies
     is_step: bool
+    strength: float  # what it gains, in residual variances
+    share_below: float  # of the rows
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,20 @@ def best_place(result: Result, factor: Factor) -> Place | None:
     fitted = free @ np.linalg.lstsq(free, residuals)[0]
     if gained.max() < LEAST_CAPTURED * (fitted @ fitted - free.shape[1] * variance):
         return None
-    return Place(int(sample[np.argmax(x == places[gained.argmax(), 0])]), bool(is_step))
+    at, strength = places[gained.argmax(), 0], gained.max() / variance if variance > 0 else np.inf
+    return Place(int(sample[np.argmax(x == at)]), bool(is_step), float(strength), float(np.mean(x <= at)))
+
+
+def worst_stretch(result: Result, column: str) -> tuple[Fraction, bool] | None:
+    """The middle of the tenth of the rows that misses most plainly to one side, and whether that is above the fit."""
+    if result.rows is None or column in result.design.levels:
+        return None
+    sample = np.arange(0, result.fit.n, result.fit.n // MOST_SEARCHED + 1)
+    x, residuals = result.rows.data.base_values(Factor(column))[sample], result.rows.projection.weighted(sample)[1]
+    parts = np.searchsorted(np.unique(np.quantile(x, np.arange(1, 10) / 10, method="inverted_cdf")), x)
+    scores = np.bincount(parts, residuals) / np.sqrt(np.bincount(parts).clip(1))
+    worst = np.abs(scores).argmax()
+    return reals.typed(np.quantile(x[parts == worst], 0.5, method="inverted_cdf")), bool(scores[worst] > 0)
 
 
 def broken(result: Result, factor: Factor, at: Fraction, *, is_step: bool, is_level: bool = False) -> Break | None:

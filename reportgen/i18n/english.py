@@ -10,13 +10,16 @@ ENGLISH_SLOT = re.compile(
     r"\{(?P<name>[a-z_]+)\}(?!\s=)"
 )
 _NEEDS_THE = re.compile(r"[a-z]+(?<!s) of \S|(?:share|proportion|percentage) (?:on|with|in|[a-z]+ed|[a-z]+ing) \S")
-_AFTER_THE_NOUN = re.compile(r"[,(]| (?:of|in|at|on|per|for|by|with|to|from|since|until|under|[a-z]{3,}ed)\b")
+_AFTER_THE_NOUN = re.compile(
+    r"[,(]| (?:of|in|at|on|per|for|by|with(?:out)?|to|from|since|until|under|over|after|before|who|that|[a-z]{3,}ed)\b"
+)
 _PLURAL = re.compile(
     r"(?i)(?:[a-z]{2,}(?<![sui])(?<!ic)(?<!bia)(?<!\bga)(?<!serie)(?<!specie)s|people|(?:wo)?men|children)$"
 )
 _COUNTED = re.compile(r"(?i)\W?\d|(?:no|two|three|four|five|six|under|over|more|fewer)\b")  # "two children" is no group
 _DEGREES = {"low", "medium", "moderate", "high", "small", "large", "mild", "severe", "short", "long"}
 _SEXES = {"female": "females", "male": "males"}
+_IRREGULAR = {"children": "child", "people": "person", "men": "man", "women": "woman"}
 
 
 def in_english(name: Name) -> str:
@@ -29,11 +32,25 @@ def in_english(name: Name) -> str:
 
 def is_adverbial(level: str) -> bool:
     """Such as "before the war", which cannot follow "for" unquoted."""
-    return bool(re.match(r"(?i)(?:before|after|during|with|without|in|on|at|near|far|not) ", level))
+    return bool(re.match(r"(?i)(?:before|after|during|with|without|in|on|at|near|far|not|under(?! \W?\d)) ", level))
 
 
 def is_plural(name: str) -> bool:
     return bool(_PLURAL.search(_AFTER_THE_NOUN.split(name)[0].strip()))
+
+
+def counted(label: str, unit: str | None) -> str | None:
+    """What a column counts: the eggs of "number of eggs", or all of "doctor visits" if its unit is visits."""
+    things = label.removeprefix("number of ")
+    is_a_count = unit in things.split() if unit else things != label
+    return things if is_a_count and is_plural(things) and things[0].isalpha() else None
+
+
+def singular(things: str) -> str | None:
+    """Of a phrase that ends in a plural which is simple to undo."""
+    start, space, last = things.rpartition(" ")
+    one = _IRREGULAR.get(last) or (last[:-1] if re.fullmatch(r"[a-z]{2,}(?<![isuohxz]e)(?<!ve)s", last) else None)
+    return start + space + one if one and not _AFTER_THE_NOUN.search(things) else None
 
 
 def groups_named(levels: list[str], column: str) -> list[str] | None:

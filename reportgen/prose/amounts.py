@@ -10,7 +10,7 @@ from reportgen.data.readings import ANSWERS
 from reportgen.data.table import from_days
 from reportgen.fitting.contrasts import Value
 from reportgen.fitting.design import Factor
-from reportgen.i18n.english import groups_named
+from reportgen.i18n.english import groups_named, is_adverbial
 from reportgen.i18n.grammar import unit_for
 from reportgen.maths.rounding import Rounded, brief, rounded, summarised
 from reportgen.prose.effects import Change, Effects, Move, Scale, Step
@@ -82,11 +82,13 @@ class Amounts:
             return self._points(shown, number)
         return self.difference(shown, response if scale == "model" else Factor(response.column), number)
 
-    def size(self, change: Change) -> str:
+    def size(self, change: Change, *, is_bare: bool = False) -> str:
         shown = self.shown(change)
         value = unsigned(shown.value)
         number = self.words.differences([value])[0]
-        return self.words.hedged(self.amount(value, change.scale, number), is_exact=value.is_exact)
+        return self.words.hedged(
+            number if is_bare else self.amount(value, change.scale, number), is_exact=value.is_exact
+        )
 
     def size_like(self, change: Change, other: Change) -> str:
         """To the other's digits, unless that would hide the gap between them."""
@@ -96,11 +98,15 @@ class Amounts:
             return self.size(change)
         return self.words.hedged(self.amount(shown, change.scale), is_exact=shown.is_exact)
 
-    def signed(self, change: Change) -> str:
+    def signed(self, change: Change, like: Change | None = None) -> str:
+        """With `like`, to no more places than that has, unless that leaves one digit."""
         value = self.shown(change).value
+        if like and (place := self.shown(like).value.place) > value.place:
+            coarser = rounded(change.size.value, place, value.is_scientific)
+            value = coarser if abs(coarser.digits) >= 10 else value
         return "+" * (value.digits > 0) + self.amount(value, change.scale)
 
-    def interval(self, change: Change) -> str:
+    def interval(self, change: Change, *, is_bare: bool = False) -> str:
         """In brackets, with the space before it; or nothing."""
         limits = self.shown(change).limits
         if not limits or not change.size.limits:
@@ -110,7 +116,7 @@ class Amounts:
             ends.sort(key=lambda end: end.value)
         numbers = self.words.differences(ends)
         low, high = (self.amount(end, change.scale, number) for end, number in zip(ends, numbers, strict=True))
-        if len(high) - len(_bare(high)) > LONGEST_UNIT:  # the size has given it
+        if is_bare or len(high) - len(_bare(high)) > LONGEST_UNIT:  # the size has given it
             low, high = _bare(low), _bare(high)
         values = {"level": self.subject.confidence, "low": low, "high": high}
         if not change.size.excludes_zero:
@@ -148,6 +154,10 @@ class Amounts:
             return self.words.plain("the group coded {code}", code=self.value(column, value))
         return self.words.plain("the “{level}” group", level=self.value(column, value))
 
+    def split_group(self, column: str, value: Value) -> str:
+        """One of the values at which another predictor is told."""
+        return self.the_group(column, value) if self.effects.groups(column) else self.group(column, value)
+
     def pair(self, column: str, move: Move) -> dict[str, str]:
         """The `one` group that a sentence compares with the `other`."""
         if plain := self.plain_groups(column, first=move.end):
@@ -167,7 +177,11 @@ class Amounts:
                 group: f"{rows or 'cases'} {joint} {x}" if first in (None, group) else f"those {joint}"
                 for group, joint in joints.items()
             }
-        named = groups_named(levels, x)
+        named = (
+            [f"{rows or 'cases'} {each}" for each in levels]
+            if all(map(is_adverbial, levels))
+            else groups_named(levels, x)
+        )
         return dict(zip(groups, named, strict=True)) if named else None
 
     def level(self, scale: Scale) -> str:

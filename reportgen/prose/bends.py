@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from reportgen.fitting.breaks import ADDED, Break, best_place, broken
+from reportgen.fitting.breaks import ADDED, Break, Place, best_place, broken
 from reportgen.fitting.causes import PLAIN_PATTERN
 from reportgen.fitting.contrasts import factor_at
 from reportgen.fitting.design import Factor
@@ -18,6 +18,7 @@ from reportgen.prose.steps import tidied
 
 # The gap between two slopes, as a share of the steeper.
 SLIGHT, SHARP = Fraction(3, 10), Fraction(1, 2)
+FEW, FAR_OFF = 0.15, Fraction(1, 3)  # a share of the rows; a slope's gap from the overall one
 SMALLEST_STEP = Fraction(1, 5)  # of the line's whole rise or fall
 
 
@@ -25,13 +26,16 @@ class Bend(NamedTuple):
     text: Text | None  # None if it is slight
     line: Break
     is_sharp: bool = False  # so that one figure would mislead
+    is_marginal: bool = False  # though only for a few of the rows
 
 
-def bend_in(changes: Changes, effect: Effect) -> Bend | None:
+def bend_in(changes: Changes, effect: Effect, least_strength: float = 0) -> Bend | None:
     """None if it is not told by one slope, or no one break describes it."""
     result = changes.result
     step = effect.changes[0].by if effect.changes else None
     if not isinstance(step, Step) or not result.design.intercept or not (place := best_place(result, step.factor)):
+        return None
+    if place.strength < least_strength:
         return None
     assert result.rows is not None
     at = reals.typed(result.rows.data.base_values(Factor(effect.column))[place.position])
@@ -48,7 +52,9 @@ def bend_in(changes: Changes, effect: Effect) -> Bend | None:
     test, is_uneven = Effects(line.result).of(ADDED).test, line.result.inference.is_robust != result.inference.is_robust
     if test and test.p_value > (PLAIN_PATTERN if is_uneven else LEVEL):
         return None
-    return (_of_a_step if place.is_step else _of_two_slopes)(changes, line, step, where)
+    return (
+        _of_a_step(changes, line, step, where) if place.is_step else _of_two_slopes(changes, line, step, where, place)
+    )
 
 
 def _of_a_step(changes: Changes, line: Break, step: Step, where: str) -> Bend:
@@ -63,6 +69,7 @@ def _of_a_step(changes: Changes, line: Break, step: Step, where: str) -> Bend:
         return Bend(None, line)
     size = _size(changes, jump, magnitude(jump.size.value) - 1)
     values = {
+        "y": changes.response(jump.scale),
         "jump": words.plain("a step up of {size}", size=size)
         if jump.size.value > 0
         else words.plain("a step down of {size}", size=size),
@@ -71,10 +78,16 @@ def _of_a_step(changes: Changes, line: Break, step: Step, where: str) -> Bend:
         else words.plain("where {x} reaches {value}", x=changes.names.column(step.factor.column), value=where),
     }
     if has_slope:
-        return Bend(
-            words.say("The change is not steady: besides the slope, there is {jump} {where}.", **values), line, True
-        )
-    text = words.say("The change is not steady: there is {jump} {where}, and no clear change apart from it.", **values)
+        slope = _slope(line, step)
+        values["slope"] = _clause(changes, slope, step, magnitude(slope.size.value) - 1)
+        if not changes.period(step):
+            values["slope"] = words.plain("{slope} for each rise of {step}", step=changes.step_amount(step), **values)
+        text = words.say("The change in {y} is not steady: besides {slope}, there is {jump} {where}.", **values)
+        # A step against the slope is often only a pause.
+        return Bend(text, line, is_sharp=slope.size.value * jump.size.value > 0)
+    text = words.say(
+        "The change in {y} is not steady: there is {jump} {where}, and no clear change apart from it.", **values
+    )
     return Bend(text, line, True)
 
 
@@ -91,7 +104,7 @@ def _within_each_stretch(changes: Changes, line: Break, step: Step) -> Step:
     return step
 
 
-def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str) -> Bend:
+def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str, place: Place) -> Bend:
     step = _within_each_stretch(changes, line, step)
     say, sides = changes.words.say, (_slope(line, step), _slope(line, step, is_beyond=True))
     steeper = max(abs(side.size.value) for side in sides)
@@ -99,21 +112,32 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str) -> Ben
     if contrast < SLIGHT:
         return Bend(None, line)
     first, second = (_clause(changes, side, step, magnitude(steeper) - 1) for side in sides)
-    values = {"first": first, "second": second, "where": where}
+    values = {"first": first, "second": second, "where": where, "y": changes.response(sides[0].scale)}
     if changes.period(step):
-        text = say("The trend is not steady: there is {first} until about {where}, and {second} after that.", **values)
-    else:
         text = say(
-            "The link is not a straight line. With {x} below about {where}, each rise of {step} goes with {first}; "
-            "above that, with {second}.",
+            "The trend in {y} is not steady: there is {first} until about {where}, and {second} after that.", **values
+        )
+    else:
+        x, plain = changes.names.column(step.factor.column), changes.words.plain
+        has_unit = changes.names.unit(Factor(step.factor.column))
+        text = say(
+            "The link between {y} and {x} is not a straight line. {until}, each rise of {step} goes with {first}. "
+            "Beyond that, it goes with {second}.",
+            until=plain("Up to about {where}", **values)
+            if has_unit
+            else plain("Until {x} is about {where}", x=x, **values),
             step=changes.step_amount(step),
-            x=changes.names.column(step.factor.column),
+            x=x,
             **values,
         )
     if others := changes.effects.partners(step.factor.column):  # each group has slopes of its own
         text = joined(text, say("Those are averages over {others}.", others=changes.names.listed(others)))
-    is_a_trend = bool(changes.period(step))  # which a reader takes for the latest one
-    return Bend(text, line, is_sharp=is_a_trend or contrast > SHARP)
+    if changes.period(step):  # a reader takes a trend for the latest one
+        return Bend(text, line, is_sharp=True)
+    fewer = min(place.share_below, 1 - place.share_below)
+    overall = changes.effects.for_steps(step, {step.factor: step.length}).size.value
+    usual = sides[place.share_below < 0.5].size.value
+    return Bend(text, line, contrast > SHARP, fewer < FEW and abs(usual - overall) < FAR_OFF * abs(overall))
 
 
 def _clause(changes: Changes, slope: Change, step: Step, place: int) -> str:

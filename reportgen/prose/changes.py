@@ -7,13 +7,15 @@ import numpy as np
 
 from reportgen.data.table import Labels
 from reportgen.fitting.design import Factor
-from reportgen.i18n.english import is_adverbial
-from reportgen.i18n.text import Text, Words
+from reportgen.i18n.english import is_adverbial, singular
+from reportgen.i18n.text import Text, Words, capitalised
+from reportgen.maths.rounding import brief
 from reportgen.prose.amounts import Amounts, unsigned
 from reportgen.prose.effects import Change, Effect, Move, Step
 from reportgen.prose.steps import tidied
 
 FEWEST_IN_A_LEVEL = 5  # rows, where most levels have many more
+_NO_AMOUNT = re.compile(r"^number of|^nombre d| per ")
 _CONTROL = re.compile(r"(?i)\b(control|placebo|témoin)")
 MEASURES = ("g", "kg", "mg", "lb", "lbs", "tonnes", "mm", "cm", "m", "km", "ml", "l", "m²", "kWh")  # "41 g more mass"
 
@@ -38,9 +40,23 @@ class Changes(Amounts):
             return self.words.say(
                 "The trend in {y} is a fall of {size} per {period}{interval}.", period=period, **values
             )
-        if self._is_a_rise(change.by):
-            return self._of_a_rise(change, values | {"step": self.step_amount(change.by)})
-        return self._slope(change, values | self.step(change.by))
+        return self._slope(change, values | {"each": self._each(change.by)})
+
+    def _each(self, step: Step) -> str:
+        """The subject of "goes with"."""
+        plain, x = self.words.plain, self.names.column(step.factor.column)
+        if step.factor.natural_logs and step.size == 100:
+            return plain("Each doubling of {x}", x=x)
+        if not step.factor.transform and (things := self.names.things(step.factor.column)):
+            if step.size != 1:
+                return plain(
+                    "Each extra {number} {things}", number=self.words.number(brief(step.size, 8)), things=things
+                )
+            if thing := singular(things):
+                return plain("Each extra {thing}", thing=thing)
+        if self._is_a_rise(step):
+            return plain("Each rise of {step} in {x}", step=self.step_amount(step), x=x)
+        return plain("Each extra {step} of {x}", **self.step(step))
 
     def _is_a_rise(self, step: Step) -> bool:
         """For steps that are not so much more of a thing: a percentage, a rate, or a bare number."""
@@ -48,28 +64,27 @@ class Changes(Amounts):
         if step.factor.transform:
             return bool(step.factor.natural_logs)
         if not unit:
-            return step.size != 1 or self.names.column(step.factor.column).startswith(("number of", "nombre d"))
+            return step.size != 1 or bool(_NO_AMOUNT.search(self.names.column(step.factor.column)))
         return unit == "%" or " per " in unit or " a " in unit
 
-    def _of_a_rise(self, change: Change, values: dict[str, str]) -> Text:
-        say, x = self.words.say, self.names.column(change.column)
-        if isinstance(change.by, Step) and change.by.factor.natural_logs and change.by.size == 100:
-            if change.size.value > 0:
-                return say("Each doubling of {x} goes with an increase of {size} in {y}{interval}.", x=x, **values)
-            return say("Each doubling of {x} goes with a decrease of {size} in {y}{interval}.", x=x, **values)
-        if change.size.value > 0:
-            return say("Each rise of {step} in {x} goes with an increase of {size} in {y}{interval}.", x=x, **values)
-        return say("Each rise of {step} in {x} goes with a decrease of {size} in {y}{interval}.", x=x, **values)
-
     def _slope(self, change: Change, values: dict[str, str]) -> Text:
-        say, unit = self.words.say, self.names.unit(Factor(self.subject.design.response.column))
-        if change.scale == "own" and unit in MEASURES:
-            if change.size.value > 0:
-                return say("Each extra {step} of {x} goes with {size} more {y}{interval}.", **values)
-            return say("Each extra {step} of {x} goes with {size} less {y}{interval}.", **values)
-        if change.size.value > 0:
-            return say("Each extra {step} of {x} goes with an increase of {size} in {y}{interval}.", **values)
-        return say("Each extra {step} of {x} goes with a decrease of {size} in {y}{interval}.", **values)
+        say, response, is_up = self.words.say, self.subject.design.response.column, change.size.value > 0
+        if (
+            change.scale == "own"
+            and abs(self.shown(change).value.value) != 1
+            and (things := self.names.things(response))
+        ):
+            values |= {"size": self.size(change, is_bare=True), "interval": self.interval(change, is_bare=True)}
+            if is_up:
+                return say("{each} goes with {size} more {things}{interval}.", things=things, **values)
+            return say("{each} goes with {size} fewer {things}{interval}.", things=things, **values)
+        if change.scale == "own" and self.names.unit(Factor(response)) in MEASURES:
+            if is_up:
+                return say("{each} goes with {size} more {y}{interval}.", **values)
+            return say("{each} goes with {size} less {y}{interval}.", **values)
+        if is_up:
+            return say("{each} goes with an increase of {size} in {y}{interval}.", **values)
+        return say("{each} goes with a decrease of {size} in {y}{interval}.", **values)
 
     def _comparison(self, change: Change, values: dict[str, str]) -> Text:
         say = self.words.say
@@ -77,13 +92,19 @@ class Changes(Amounts):
             return say("On average, {y} is the same where {x} is {end} as where it is {start}{interval}.", **values)
         if self.is_coded(change.column):
             return self._between_codes(change, values)
-        if not self.effects.groups(change.column) and self.is_time(change.column):
-            return self._over_time(change, values)
+        if not self.effects.groups(change.column):
+            return (self._over_time if self.is_time(change.column) else self._over_a_range)(change, values)
         if change.size.value > 0:
             return say(
                 "On average, {y} is {size} higher where {x} is {end} than where it is {start}{interval}.", **values
             )
         return say("On average, {y} is {size} lower where {x} is {end} than where it is {start}{interval}.", **values)
+
+    def _over_a_range(self, change: Change, values: dict[str, str]) -> Text:
+        say, what = self.words.say, self.level(change.scale)
+        if change.size.value > 0:
+            return say("As {x} goes from {start} to {end}, {what} rises by {size}{interval}.", what=what, **values)
+        return say("As {x} goes from {start} to {end}, {what} falls by {size}{interval}.", what=what, **values)
 
     def _over_time(self, change: Change, values: dict[str, str]) -> Text:
         if change.size.value > 0:
@@ -117,10 +138,10 @@ class Changes(Amounts):
                 self.amount(unsigned(self.shown(change).value), change.scale) if has_direction else self.signed(change)
             )
             group = {"size": size, "value": self.value(effect.split_by, change.group)}
-            if plain := self.plain_groups(effect.split_by, first.group):
-                sizes.append(words.plain("{size} for {value}", size=size, value=plain[change.group]))
-            elif words.language == "en" and is_adverbial(group["value"]):
+            if words.language == "en" and is_adverbial(group["value"]):
                 sizes.append(f"{size} {group['value']}")
+            elif plain := self.plain_groups(effect.split_by, first.group):
+                sizes.append(words.plain("{size} for {value}", size=size, value=plain[change.group]))
             elif self.speaks(effect.split_by):
                 sizes.append(words.plain("{size} for {value}", **group))
             else:
@@ -128,6 +149,7 @@ class Changes(Amounts):
         is_exact = all(self.shown(change).value.is_exact for change in effect.changes)
         values: dict[str, Words] = {
             "y": self.response(first.scale),
+            "what": self.level(first.scale),
             "sizes": words.hedged(words.listing(sizes), is_exact=is_exact),
         }
         if isinstance(first.by, Move):
@@ -138,11 +160,11 @@ class Changes(Amounts):
             if not has_direction:
                 return words.say("Where {x} is {end} rather than {start}, the difference in {y} is {sizes}.", **values)
             if first.size.value > 0:
-                return words.say(
-                    "On average, {y} is higher where {x} is {end} than where it is {start}: by {sizes}.", **values
+                return capitalised(
+                    words.say("{what} is higher where {x} is {end} than where it is {start}: by {sizes}.", **values)
                 )
-            return words.say(
-                "On average, {y} is lower where {x} is {end} than where it is {start}: by {sizes}.", **values
+            return capitalised(
+                words.say("{what} is lower where {x} is {end} than where it is {start}: by {sizes}.", **values)
             )
         if has_direction:
             return self._slopes_one_way(first, first.by, values)
@@ -154,8 +176,8 @@ class Changes(Amounts):
         if not has_direction:
             return self.words.say("For {one} against {other}, the difference in {y} is {sizes}.", **values)
         if first.size.value > 0:
-            return self.words.say("On average, {y} is higher for {one} than for {other}: by {sizes}.", **values)
-        return self.words.say("On average, {y} is lower for {one} than for {other}: by {sizes}.", **values)
+            return capitalised(self.words.say("{what} is higher for {one} than for {other}: by {sizes}.", **values))
+        return capitalised(self.words.say("{what} is lower for {one} than for {other}: by {sizes}.", **values))
 
     def _slopes_one_way(self, first: Change, step: Step, values: dict[str, Words]) -> Text:
         say = self.words.say
@@ -164,8 +186,8 @@ class Changes(Amounts):
                 return say("The trend in {y} is a rise, per {period}, of {sizes}.", period=period, **values)
             return say("The trend in {y} is a fall, per {period}, of {sizes}.", period=period, **values)
         if first.size.value > 0:
-            return say("Each extra {step} of {x} goes with an increase in {y} of {sizes}.", **self.step(step), **values)
-        return say("Each extra {step} of {x} goes with a decrease in {y} of {sizes}.", **self.step(step), **values)
+            return say("{each} goes with an increase in {y} of {sizes}.", each=self._each(step), **values)
+        return say("{each} goes with a decrease in {y} of {sizes}.", each=self._each(step), **values)
 
     def extremes(self, effect: Effect) -> Change:
         """From a category's lowest level to its highest."""

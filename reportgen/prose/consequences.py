@@ -6,10 +6,10 @@ from typing import NamedTuple
 from reportgen.fitting.diagnostics import ROWS_KEPT
 from reportgen.fitting.findings import Verdict
 from reportgen.fitting.remedies import remedied
-from reportgen.i18n.text import Text, joined
+from reportgen.i18n.text import Text, continuing, joined
 from reportgen.prose.changes import Changes
 from reportgen.prose.effects import Change, Effects
-from reportgen.prose.headline import BORDERLINE, has_a_lead, stated_changes, told
+from reportgen.prose.headline import has_a_lead, stated_changes, told
 from reportgen.prose.subject import Subject
 
 MOST_SHIFT, MUCH_WIDER = Fraction(1, 10), Fraction(4, 3)  # of a figure, and of its interval
@@ -20,7 +20,8 @@ class Consequence(NamedTuple):
     text: Text | None = None  # to follow a clause that names the remedy; None if the finding stands as it is
     is_grave: bool = False
     keeps_the_link: bool = False  # so that only its size is in doubt
-    others: Text | None = None  # what then becomes of the table's other entries
+    changed: Text | None = None  # what becomes of the table's other entries
+    others: Text | None = None  # the same, to follow `text`
     unsettled: tuple[str, ...] = ()  # those entries
 
 
@@ -39,22 +40,13 @@ def consequence(changes: Changes, verdict: Verdict) -> Consequence | None:
     if found is None:
         return None
     others = other_links(changes, after)
-    return found._replace(others=others.text, unsettled=others.columns)
+    then = changes.words.say("In that case, {outcome}", outcome=continuing(others.text)) if others.text else None
+    return found._replace(changed=others.text, others=then, unsettled=others.columns)
 
 
 def _is_clear(effects: Effects, column: str, partner: str | None = None) -> bool | None:
     test = effects.contrasts.test(column, partner)
     return None if test is None else effects.result.inference.is_clear(test.p_value)
-
-
-def _is_borderline(effects: Effects, column: str) -> bool:
-    test = effects.contrasts.test(column)
-    return test is not None and test.p_value > BORDERLINE * effects.result.inference.significance
-
-
-def _is_nearly_clear(effects: Effects, column: str) -> bool:
-    test = effects.contrasts.test(column)
-    return test is not None and BORDERLINE * test.p_value < effects.result.inference.significance
 
 
 def _of_the_whole(changes: Changes, after: Effects) -> Consequence | None:
@@ -77,7 +69,7 @@ def _of_the_lead(changes: Changes, after: Effects) -> Consequence | None:
     match changes.effects.is_clear(lead), _is_clear(after, lead.column):
         case True, True:
             return _of_the_size(changes, after)
-        case True, False if _is_nearly_clear(after, lead.column):
+        case True, False if after.is_borderline(lead.column):
             text = say("The link with {x} falls just short of clear, so the evidence is borderline.", x=x)
             return Consequence(text, is_grave=True)
         case True, False:
@@ -87,7 +79,7 @@ def _of_the_lead(changes: Changes, after: Effects) -> Consequence | None:
                 "The link with {x} is no longer clear{interval}, so do not rely on it yet.", x=x, interval=interval
             )
             return Consequence(text, is_grave=True)
-        case False, True if _is_borderline(after, lead.column):
+        case False, True if after.is_borderline(lead.column):
             text = say("The link with {x} becomes just clear, so the evidence is borderline.", x=x)
             return Consequence(text, is_grave=True)
         case False, True if lead.kind == "single" and not lead.split_by and after.of(lead.column).kind == "single":
@@ -95,9 +87,7 @@ def _of_the_lead(changes: Changes, after: Effects) -> Consequence | None:
             return Consequence(told(retold, after.of(lead.column))[0], is_grave=True)
         case False, True:
             return Consequence(say("The link with {x} becomes clear, so do not rule it out.", x=x), is_grave=True)
-        case False, False if _is_nearly_clear(after, lead.column) and not _is_nearly_clear(
-            changes.effects, lead.column
-        ):
+        case False, False if after.is_borderline(lead.column) and not changes.effects.is_borderline(lead.column):
             return Consequence(say("The link with {x} is nearly clear, so do not rule it out.", x=x), is_grave=True)
         case False, False:
             return Consequence()
@@ -110,17 +100,8 @@ def _of_the_size(changes: Changes, after: Effects) -> Consequence | None:
     pairs = [(old, after.again(old, lead.split_by)) for old in stated_changes(changes)]
     if not pairs or any(old.scale != new.scale for old, new in pairs):
         return None
-    is_within = all(_is_within(new.size.value, old) for old, new in pairs)
     if lead.split_by:
-        both = (lead.split_by, lead.column)
-        if is_within and _is_clear(changes.effects, *both) == _is_clear(after, *both):
-            return Consequence()
-        if is_within:
-            other = changes.names.column(lead.split_by)
-            return Consequence(
-                say("The figures stand, but it is borderline whether they vary with {other}.", other=other)
-            )
-        return Consequence(say("The comparison of the groups changes, so do not rely on it yet."), is_grave=True)
+        return _of_the_groups(changes, after, pairs)
     ((old, new),) = pairs
     if not old.size.excludes_zero:
         return None
@@ -135,7 +116,9 @@ def _of_the_size(changes: Changes, after: Effects) -> Consequence | None:
             old=changes.size(old),
             new=changes.size_like(new, old),
         )
-        return Consequence(text, is_grave=not is_within or shift > LARGE_SHIFT, keeps_the_link=True)
+        return Consequence(
+            text, is_grave=not _is_within(new.size.value, old) or shift > LARGE_SHIFT, keeps_the_link=True
+        )
     if _width(new) > MUCH_WIDER * _width(old):
         return Consequence(
             say("The main finding stands, but is less precise{interval}.", interval=changes.interval(new))
@@ -148,6 +131,28 @@ def _of_the_size(changes: Changes, after: Effects) -> Consequence | None:
     return Consequence()
 
 
+def _of_the_groups(changes: Changes, after: Effects, pairs: list[tuple[Change, Change]]) -> Consequence:
+    """For a link that is told in each group."""
+    lead, say = changes.effects.lead, changes.words.say
+    assert lead.split_by is not None
+    other, was_clear = changes.names.column(lead.split_by), _is_clear(changes.effects, lead.split_by, lead.column)
+    is_unsettled = was_clear != _is_clear(after, lead.split_by, lead.column)
+    unsettled = (
+        say("The evidence that the link varies with {other} is borderline.", other=other) if is_unsettled else None
+    )
+    old, new = max(pairs, key=lambda pair: abs(pair[1].size.value - pair[0].size.value))
+    if abs(new.size.value - old.size.value) <= MOST_SHIFT * max(abs(each.size.value) for each, _ in pairs):
+        return Consequence(unsettled)
+    assert old.group is not None
+    moved = say(
+        "The figure for {x} becomes about {new}, instead of {old}.",
+        x=changes.split_group(lead.split_by, old.group),
+        new=changes.signed(new, like=old),
+        old=changes.signed(old),
+    )
+    return Consequence(joined(moved, unsettled), is_grave=not _is_within(new.size.value, old), keeps_the_link=True)
+
+
 def _width(change: Change) -> Fraction:
     low, high = change.size.limits or (Fraction(0), Fraction(0))
     return high - low
@@ -157,36 +162,34 @@ def _is_within(value: Fraction, change: Change) -> bool:
     return change.size.limits is not None and change.size.limits[0] <= value <= change.size.limits[1]
 
 
-def _moved(changes: Changes, after: Effects, column: str) -> Text | None:
-    """Where this entry's figure leaves its own interval."""
+def _moved(changes: Changes, after: Effects, column: str) -> dict[str, str] | None:
+    """Its `old` and `new` figures, where the new one leaves the old interval."""
     effect = changes.effects.of(column)
     if effect.kind != "single" or effect.split_by or after.of(column).kind != "single":
         return None
-    (old,), x = effect.changes, changes.names.column(column)
+    (old,) = effect.changes
     new = after.again(old, None)
     is_near = _is_within(new.size.value, old) or abs(new.size.value / old.size.value - 1) <= MOST_SHIFT
     if is_near or new.scale != old.scale:
         return None
-    return changes.words.say(
-        "The figure for {x} becomes about {new}, instead of {old}.",
-        x=x,
-        new=changes.signed(new),
-        old=changes.signed(old),
-    )
+    return {"x": changes.names.column(column), "new": changes.signed(new, like=old), "old": changes.signed(old)}
 
 
-def other_links(changes: Changes, after: Effects) -> OtherLinks:
+def other_links(changes: Changes, after: Effects, bent: str | None = None) -> OtherLinks:
     """The table's other entries whose verdicts or figures change."""
     effects, say, listed = changes.effects, changes.words.say, changes.names.listed
-    lead = effects.lead.column if has_a_lead(changes) else None
+    lead = effects.lead.column if has_a_lead(changes) else bent
     others = [name for name in effects.focus or effects.design.columns if name != lead]
     verdicts = {name: (effects.is_clear(effects.of(name)), _is_clear(after, name)) for name in others}
     pairs = (True, False), (False, True), (True, True)
     lost, gained, kept = ([name for name in others if verdicts[name] == pair] for pair in pairs)
-    moved = {name: text for name in (*lost, *kept) if (text := _moved(changes, after, name))}
-    text = joined(
-        say("The link with {x} is then no longer clear.", x=listed(lost, 3)) if lost else None,
-        say("The link with {x} then becomes clear.", x=listed(gained, 3)) if gained else None,
-        next(iter(moved.values()), None),
-    )
-    return OtherLinks(text, tuple(dict.fromkeys((*lost, *gained, *moved))))
+    name, moved = next(((name, each) for name in (*lost, *kept) if (each := _moved(changes, after, name))), ("", None))
+    sentences = [
+        say("The link with {x} is no longer clear.", x=listed(lost, 3)) if lost else None,
+        say("The link with {x} becomes clear.", x=listed(gained, 3)) if gained else None,
+    ]
+    if moved and lost == [name]:
+        sentences[0] = say("The link with {x} is no longer clear, at about {new} instead of {old}.", **moved)
+    elif moved:
+        sentences.append(say("The figure for {x} becomes about {new}, instead of {old}.", **moved))
+    return OtherLinks(joined(*sentences), tuple(dict.fromkeys(filter(None, (*lost, *gained, name)))))

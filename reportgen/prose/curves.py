@@ -4,10 +4,10 @@ from fractions import Fraction
 from itertools import pairwise
 
 from reportgen.fitting.design import Factor
-from reportgen.i18n.text import Text, Words, joined
+from reportgen.i18n.text import Text, joined
 from reportgen.prose.changes import Changes
 from reportgen.prose.effects import Change, Effect, Move
-from reportgen.prose.interpretation import along, shape
+from reportgen.prose.interpretation import shape
 from reportgen.prose.steps import landmarks
 
 EDGES = (0.05, 0.95)  # as quantiles
@@ -89,16 +89,13 @@ def _course(changes: Changes, effect: Effect, rates: list[Fraction]) -> list[Tex
             ),
         ]
     pace = words.term("a curve rises or falls…", "but not at a steady rate")
-    is_plain = not changes.subject.design.response.transform  # or the pace would be that on the transform's scale
+    is_plain = overall.scale == "percent" or not changes.subject.design.response.transform  # a root's pace means little
     if is_plain and sizes == sorted(sizes) and sizes[-1] > PACE * sizes[0]:
         pace = words.term("a curve rises or falls…", "ever more steeply")
     elif is_plain and sizes == sorted(sizes, reverse=True) and sizes[0] > PACE * sizes[-1]:
         pace = words.term("a curve rises or falls…", "but ever more slowly")
-    is_time = changes.is_time(effect.column)
-    what = words.term("the trend", "it") if is_time else changes.level(overall.scale)
-    values: dict[str, Words] = {"along": along(changes, effect.column), "what": what, "pace": pace}
+    if overall.scale == "percent":
+        pace = words.plain("{pace} in percentage terms", pace=pace)
     if overall.size.value > 0:
-        course = words.say("{along} {what} climbs, {pace}.", **values)
-    else:
-        course = words.say("{along} {what} falls, {pace}.", **values)
-    return [joined(size, course) if is_time else joined(course, size)]
+        return [joined(size, words.say("It climbs, {pace}.", pace=pace))]
+    return [joined(size, words.say("It falls, {pace}.", pace=pace))]

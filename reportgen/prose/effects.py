@@ -17,6 +17,7 @@ from reportgen.working.estimates import Estimates
 
 MOST_GROUPS = 6  # that are told one by one
 LARGEST_LOG = 50
+BORDERLINE = 0.6  # a p-value as a share of its level, or the level as a share of it
 # In the response's own units, in per cent of it, in points of a yes/no share, or on a transform's scale.
 Scale = Literal["own", "percent", "points", "model"]
 
@@ -81,6 +82,11 @@ class Effects:
     def is_clear(self, effect: Effect) -> bool | None:
         """None where it cannot be tested."""
         return None if effect.test is None else self.result.inference.is_clear(effect.test.p_value)
+
+    def is_borderline(self, column: str) -> bool:
+        """Only just clear, or only just short of it."""
+        test = self.contrasts.test(column)
+        return test is not None and BORDERLINE < test.p_value / self.result.inference.significance < 1 / BORDERLINE
 
     @cached_property
     def focus(self) -> list[str]:
@@ -206,6 +212,8 @@ class Effects:
             turn = self.turning_point(column)
             if turn is not None and self.turns_among_the_rows(column):  # no stretch may hide a rise and a fall
                 marks = sorted({marks[0], steps.tidied(self.result, column, turn), marks[-1]})
+            elif len(marks) == 3 and not factor.transform:  # unequal stretches would look like a bend
+                marks = sorted({marks[0], steps.tidied(self.result, column, (marks[0] + marks[2]) / 2), marks[2]})
             return list(map(Move, marks, marks[1:]))
         is_even = all(each.natural_logs or not each.transform for each in (factor, self.design.response))
         if is_even or self.is_literal or not self.result.rows:

@@ -12,34 +12,40 @@ from reportgen.prose.subject import Subject
 
 MOST_NAMED = 5
 MOST_HELD = 2  # that are named before the finding
-BORDERLINE = 0.6  # a p-value, as a share of its level
 CLEARER = 10  # the ratio of two p-values that ranks their predictors
 ALIKE = 0.9  # a gap, as a share of the widest
 MANY_PER_CENT = 200
 MOST_TOLD = 3  # of the predictors in focus; the table has them all
 
 
-def finding(changes: Changes) -> list[Text]:
-    """The first is the finding itself, with its conditions."""
+def finding(changes: Changes, bend: Text | None = None) -> list[Text]:
+    """The first is the finding itself, with its conditions. A sharp bend goes before the one figure that hides it."""
     first, *rest = _opening(changes)
     say, effects = changes.words.say, changes.effects
+    if bend:
+        overall = (
+            say("Over the whole period,") if changes.is_time(effects.lead.column) else say("Over the whole range,")
+        )
+        first, rest = bend, [_after(overall, first), *rest]
     if len(effects.focus) < 2:
-        return [_after(changes, _conditions(changes), first), *rest]
-    conditions = say("Allowing for the other factors,")
-    if 0 < len(held := _held(changes)) <= MOST_HELD:
-        conditions = say("Allowing for each other, and for {others},", others=_factors(changes.subject, held))
-    sentences = [_after(changes, conditions, first), *rest]
+        return [_after(_conditions(changes), first), *rest]
+    sentences = [_after(_beside_the_rest_in_focus(changes, effects.focus[0]), first), *rest]
     for name in effects.focus[1:MOST_TOLD]:
         first, *rest = told(changes, effects.of(name))
-        sentences += [_after(changes, say("On the same basis,"), first), *rest]
+        sentences += [_after(_beside_the_rest_in_focus(changes, name), first), *rest]
     return sentences
 
 
-def _after(changes: Changes, conditions: Text | None, sentence: Text) -> Text:
-    if conditions is None:
-        return sentence
-    has_preamble = sentence.parts[0] == changes.words.plain("On average,") + " "  # one before the subject is enough
-    return joined(conditions, Text(sentence.parts[1:]) if has_preamble else continuing(sentence))
+def _beside_the_rest_in_focus(changes: Changes, name: str) -> Text:
+    say, subject, held = changes.words.say, changes.subject, _held(changes)
+    others = [each for each in changes.effects.focus if each != name]
+    if len(held) > MOST_HELD:
+        return say("Allowing for {others} and the other factors,", others=_factors(subject, others))
+    return say("Allowing for {others},", others=_factors(subject, others + held))
+
+
+def _after(conditions: Text | None, sentence: Text) -> Text:
+    return joined(conditions, continuing(sentence)) if conditions else sentence
 
 
 def _opening(changes: Changes) -> list[Text]:
@@ -104,14 +110,12 @@ def told(changes: Changes, effect: Effect) -> list[Text]:
         *rest,
         averaging(changes.subject, effect),
     ]
-    if effect.split_by:  # two links have been told, and it would not be plain which is meant
-        return [sentence for sentence in sentences if sentence]
-    if effect.test and BORDERLINE < effect.test.p_value / changes.result.inference.significance < 1:
-        sentences.append(changes.words.say("The link is only just clear."))
-    elif (
-        effect.test and BORDERLINE * effect.test.p_value < changes.result.inference.significance <= effect.test.p_value
-    ):
-        sentences.append(changes.words.say("It falls only just short of being clear."))
+    # With a split, two links have been told, and it would not be plain which is meant.
+    if not effect.split_by and changes.effects.is_borderline(effect.column):
+        say, is_clear = changes.words.say, changes.effects.is_clear(effect)
+        sentences.append(
+            say("The link is only just clear.") if is_clear else say("It falls only just short of being clear.")
+        )
     return [sentence for sentence in sentences if sentence]
 
 
@@ -139,7 +143,7 @@ def _size(changes: Changes, effect: Effect) -> list[Text | None]:
             )
         ]
     if effect.split_by:
-        return [changes.by_group(effect), _difference_between_groups(changes, effect)]
+        return [changes.by_group(effect), _unclear_groups(changes, effect), _difference_between_groups(changes, effect)]
     if effect.kind == "curve":
         return [] if is_unclear else curve_told(changes, effect)
     if effect.kind == "levels":
@@ -182,7 +186,10 @@ def _between_levels(changes: Changes, gap: Change) -> Text:
     say, values = changes.words.say, {"size": changes.size(gap), "interval": changes.interval(gap)}
     values |= {"one": _level_named(changes, gap.column, gap.by.end)}
     values |= {"other": _level_named(changes, gap.column, gap.by.start)}
-    first = say("{what} differs clearly by {x}.", what=changes.level(gap.scale), x=changes.names.column(gap.column))
+    named = {"what": changes.level(gap.scale), "x": changes.names.column(gap.column)}
+    first = say("{what} differs clearly by {x}.", **named)
+    if changes.effects.is_borderline(gap.column):
+        first = say("{what} seems to differ by {x}.", **named)
     if changes.from_the_reference(changes.effects.of(gap.column)):
         if gap.size.value > 0:
             second = say("The widest gap from {other} is for {one}, where it is {size} higher{interval}.", **values)
@@ -262,6 +269,23 @@ def _widest_gap(changes: Changes, effect: Effect) -> Text:
     )
 
 
+def _unclear_groups(changes: Changes, effect: Effect) -> Text | None:
+    """Whose figures the opening has just given like any other."""
+    assert effect.split_by is not None
+    unclear = [each.group for each in effect.changes if each.size.excludes_zero is False and each.group is not None]
+    if not unclear or not changes.effects.is_clear(effect):
+        return None
+    if len(unclear) == len(effect.changes):
+        return changes.words.say("Taken alone, each of those figures could be chance.")
+    names = [changes.split_group(effect.split_by, group) for group in unclear]
+    return changes.words.say_count(
+        "The figure for {groups} could be chance.",
+        "The figures for {groups} could be chance.",
+        len(names),
+        groups=changes.words.listing(names),
+    )
+
+
 def _difference_between_groups(changes: Changes, effect: Effect) -> Text | None:
     assert effect.split_by is not None
     test, words = changes.effects.contrasts.test(effect.split_by, effect.column), changes.words
@@ -270,7 +294,12 @@ def _difference_between_groups(changes: Changes, effect: Effect) -> Text | None:
     other = changes.names.column(effect.split_by)
     if changes.result.inference.is_clear(test.p_value):
         return words.say("The link clearly varies with {other}.", other=other)
-    return words.say("It is not clear that the link really varies with {other}.", other=other)
+    unclear = words.say("It is not clear that the link really varies with {other}.", other=other)
+    overall = changes.effects.again(effect.changes[0], None)
+    if not overall.size.excludes_zero:
+        return unclear
+    values = {"size": words.hedged(changes.signed(overall), is_exact=False), "interval": changes.interval(overall)}
+    return joined(unclear, words.say("Overall, the figure is {size}{interval}.", **values))
 
 
 def _conditions(changes: Changes) -> Text | None:

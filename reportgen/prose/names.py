@@ -14,7 +14,7 @@ from reportgen.data.table import Labels, Numbers, Table, from_days, typed_form
 from reportgen.fitting.design import Factor, Regressor
 from reportgen.fitting.encoding import Encoded
 from reportgen.fitting.result import Result
-from reportgen.i18n.english import is_plural
+from reportgen.i18n.english import counted, is_adverbial, is_plural
 from reportgen.i18n.grammar import Name
 from reportgen.i18n.text import Number
 from reportgen.i18n.units import with_unit
@@ -165,10 +165,17 @@ class Names:
             return Name.of(self.words.plain("the {y} rate", y=y), "le")
         if answer and self.is_plural(answer):
             return Name.of(self.words.plain("the share of {value}", value=answer), "la")
+        if answer and self.words.language == "en" and is_adverbial(answer):
+            rows = self.result.analysis.rows_are or "cases"
+            return Name.of(self.words.plain("the share of {value}", value=f"{rows} {answer}"), "la")
         if answer and answer.lower() not in ANSWERS:
             return Name.of(self.words.plain("the “{value}” share", value=answer), "la")
         shown = answer or str(self.value(name, float(value)))
         return Name.of(self.words.plain("the share with {y} = {value}", y=y, value=shown), "la")
+
+    def things(self, name: str) -> str | None:
+        """What a column counts, where its label says so."""
+        return counted(self.column(name), self.unit(Factor(name))) if self.words.language == "en" else None
 
     def is_plural(self, name: str) -> bool:
         return self.words.language == "en" and is_plural(name)

@@ -103,7 +103,7 @@ def test_a_share_by_group_is_in_per_cent(no):
     frame = rows(200, g=["a", "b"], yes=lambda d: 1 * (d.e + (d.g == "b") + d.x / 20 > 0.8), y=lambda d: d.yes + no)
     chart, caption = drawn(frame, predictors=["g", "x"], focus="g", labels={})
     fit = 100 * predicted(smf.ols("yes ~ g + x", frame).fit(), g=["b", "a"], x=frame.x.mean())
-    assert f"mark the {chart.x.title} by g, allowing for x." in caption and all(
+    assert f"mark the {chart.x.title.removesuffix(', adjusted')} by g, allowing for x." in caption and all(
         tick.endswith("%") for tick in chart.x.names
     )
     assert chart.column == ["share", *(f"{value:.0f}%" for value in fit[0])]
@@ -115,7 +115,7 @@ def test_a_share_by_group_is_in_per_cent(no):
 def test_a_share_against_a_number_has_a_dot_for_each_tenth_of_the_rows():
     frame = rows(200, y=lambda d: 1 * (d.e + d.x / 6 > 0.8))
     chart, caption = drawn(frame, labels={})
-    model, span = smf.ols("y ~ x", frame).fit(), [frame.x.min(), frame.x.max()]
+    model, span = smf.ols("y ~ x", frame).fit(), frame.x.quantile([0.01, 0.99]).tolist()
     fitted, low, high = (lambda x, at=at: 100 * predicted(model, x=x)[at] for at in range(3))
     tenths = frame.groupby(pd.qcut(frame.x, 10), observed=True).mean()
     chart.take_points(tenths.x, 100 * tenths.y)

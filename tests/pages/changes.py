@@ -124,8 +124,8 @@ def changes_of(m, column, *, is_literal=False):
         return [move(m, column, reference, level, is_literal=is_literal) for level in others]
     factor, *powers = factors(m, column)
     if powers:
-        low, middle, high = landmarks(m, column, 0.1, 0.5, 0.9)
-        middle = tidied(m, column, turn) if (turn := turning_point(m)) is not None else middle
+        low, high = landmarks(m, column, 0.1, 0.9)
+        middle = tidied(m, column, turn if (turn := turning_point(m)) is not None else (low + high) / 2)
         return [move(m, column, low, middle), move(m, column, middle, high)]
     if is_split(m, column):
         other = partner(m, column)

@@ -48,7 +48,8 @@ def sentence(m, words, column, change, *, is_literal, is_clear=True):
     values, is_up = sized(m, words, change, is_literal=is_literal), change.size > 0
     if change.ends:
         start, end = (end_words(words, column, value) for value in change.ends)
-        return claim("higher" if is_up else "lower", x=words.column(column), start=start, end=end, **values)
+        down, up = ("lower", "higher") if column in m.levels else ("falls_by", "rises_by")
+        return claim(up if is_up else down, x=words.column(column), start=start, end=end, **values)
     (factor,) = changes.factors(m, column)
     values |= {"x": words.column(column) if factor.transform in LOGS else words.factor(factor)}
     values |= {"step": step_words(words, factor, change.step)}
@@ -60,7 +61,8 @@ def sentence(m, words, column, change, *, is_literal, is_clear=True):
     if not is_clear:
         return claim("guess", **values | {"size": changes.in_summary(m, change.size, change.limits)[0], "step": rise})
     if factor.transform in LOGS or is_bare:
-        return claim("up_for_a_rise" if is_up else "down_for_a_rise", **values | {"step": rise})
+        way = [["down", "up"], ["less", "more"]][values["unit"] == " kg"][bool(is_up)]
+        return claim(f"{way}_for_a_rise", **values | {"step": rise})
     if column == "day":
         return claim("rise" if is_up else "fall", **values)
     return claim([["decrease", "increase"], ["less", "more"]][values["unit"] == " kg"][bool(is_up)], **values)
@@ -114,7 +116,7 @@ def curve(m, words, column, found):
         yield from (sentence(m, words, column, change, is_literal=False) for change in found)
         return
     course = {"bends_up": "climbs_faster", "bends_down": "falls_faster", "curve": "climbs_unevenly"}.get(key)
-    yield claim(course, y=words.column("y")) if course else claim(key)
+    yield claim(course or key)
     overall = changes.move(m, column, found[0].ends[0], found[-1].ends[1])
     yield sentence(m, words, column, overall, is_literal=False)
 

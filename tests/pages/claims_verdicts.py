@@ -128,9 +128,11 @@ def cautions(m, words, prose):
         if words.says(prose, CLAIMS[key]) or code not in REMEDIED:
             yield key, values
         elif code == "curvature":  # test_bends judges what is said of it
-            assert any(words.says(prose, NOTES[note]) for note in ("little_difference", "breaks", "bends")), prose
+            assert any(words.says(prose, NOTES[note]) for note in ("little_difference", "stands", "breaks", "bends")), (
+                prose
+            )
         elif not (code in ROW_FAULTS and told.keys() >= ROW_FAULTS):  # of those two, only the graver is told
-            assert words.says(prose, NOTES["little_difference"]), (code, prose)
+            assert any(words.says(prose, NOTES[note]) for note in ("little_difference", "stands")), (code, prose)
             rows = m.findings[code].rows if code in ROW_FAULTS and not m.is_weighted else ()
             assert not 0 < len(rows) <= 2 or words.rows(rows, True) in prose
     if not told and not words.says(prose, NOTES["sway"]):  # which test_cautions judges

@@ -61,17 +61,21 @@ higher | {y} is {~size}{unit} higher where {x} is {end} than where it is {start}
   | la valeur de {y} est plus élevée de {~size}{unit} pour {x} = {end} que pour {start}
 lower | {y} is {~size}{unit} lower where {x} is {end} than where it is {start}
   | la valeur de {y} est plus basse de {~size}{unit} pour {x} = {end} que pour {start}
+rises_by | As {x} goes from {start} to {end}, …{y} rises by {~size}{unit}
+  | valeur de {x} passe de {start} à {end}, …{y} augmente de {~size}{unit}
+falls_by | As {x} goes from {start} to {end}, …{y} falls by {~size}{unit}
+  | valeur de {x} passe de {start} à {end}, …{y} baisse de {~size}{unit}
 guess | The best estimate is a change of …{size}{unit} in {y} for each rise of {step} in {x}
   | La meilleure estimation est un écart de {y} …{size}{unit} pour chaque hausse de {x} de {step}
-up_for_a_rise | Each rise of {step} in {x} goes with an increase of {~size}{unit} in {y}
-  | Chaque hausse de {x} de {step} va de pair avec une hausse de {y} de {~size}{unit}
+more_for_a_rise | Each rise of {step} in {x} goes with {~size}{unit} more {y}
+  | Chaque hausse de {x} de {step} va de pair avec {~size}{unit} de {y} en plus
 down_for_a_rise | Each rise of {step} in {x} goes with a decrease of {~size}{unit} in {y}
   | Chaque hausse de {x} de {step} va de pair avec une baisse de {y} de {~size}{unit}
 by_group | For each extra {step} of {x}, the change in {y} is | Pour chaque {step} de {x} en plus, l'écart de {y} est
 in_group | the change in …{size} kg {link} {group} | l'écart de …{size} kg {link} {group}
 all_rise | Each extra {step} of {x} goes with an increase in {y} of
-  | Pour chaque {step} de {x} en plus, la hausse de {y} est
-rise_in_group | an increase in …{size} kg {link} {group} | la hausse de …{size} kg {link} {group}
+  | Chaque {step} de {x} en plus s'accompagne d'une hausse de {y}
+rise_in_group | an increase in …{size} kg {link} {group} | une hausse de …{size} kg {link} {group}
 groups_differ | The link clearly varies with | Le lien varie nettement selon
 extreme_levels | {y} differs clearly by {x}. At the widest gap, it is {~size}{unit} higher for “{end}” than for
   “{start}”
@@ -91,9 +95,9 @@ trough | falls and then rises, and is lowest where {x} is {~value}{unit}.
   | baisse puis remonte, avec un minimum quand la valeur de {x} est de {~value}{unit}.
 bends_up | the fitted curve climbs ever more steeply. | la courbe ajustée monte de plus en plus vite.
 bends_down | the fitted curve falls ever more steeply. | la courbe ajustée descend de plus en plus vite.
-climbs_faster | {y} climbs, ever more steeply. | {y} monte, de plus en plus vite.
-falls_faster | {y} falls, ever more steeply. | {y} descend, de plus en plus vite.
-climbs_unevenly | {y} climbs, but not at a steady rate. | {y} monte, mais pas à un rythme constant.
+climbs_faster | It climbs, ever more steeply. | La courbe monte, de plus en plus vite.
+falls_faster | It falls, ever more steeply. | La courbe descend, de plus en plus vite.
+climbs_unevenly | It climbs, but not at a steady rate. | La courbe monte, mais pas à un rythme constant.
 rests_on | This rests on {n} rows. | Ce résultat repose sur {n} lignes.
 rests_on_span | This rests on {n} rows, from {start} to {end}. | Ce résultat repose sur {n} lignes ({start} – {end}).
 in_clusters | the grouping by {x} ({count} groups). | du regroupement selon {x} ({count} groupes).
@@ -121,7 +125,8 @@ many_lost | the finding may not hold for them. | le résultat peut ne pas valoir
 
 NOTES = """
 sway | has much sway over the fit | pèse beaucoup sur l'ajustement
-breaks | he link is not a straight line. | e lien n'est pas une droite.
+breaks | is not a straight line. | n'est pas une droite.
+stands | the main finding stands, but | le résultat principal tient, mais
 bends | its figure in the table is only an average. | son chiffre dans le tableau n'est qu'une moyenne.
 brief_share | accounts for {~share}% of the variation in {y} | explique {~share} % de la variation de {y}
 holds | Allowing for {names}, | Compte tenu …{names},

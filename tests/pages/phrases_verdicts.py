@@ -77,7 +77,7 @@ no_unequal_variance | No marked change shows in the spread | La dispersion des r
 unequal_variance_test | Glejser's test of the residuals' size gives p {=p} | l'amplitude des résidus donne p {=p}
 try_robust | The intervals may mislead: …standard_errors: hc3 | Les intervalles peuvent tromper : …standard_errors: hc3
 single_cases | The intervals for single cases do not allow for it. | pour un cas isolé n'en tiennent pas compte.
-off_the_fit | At some values of {x}, the average lies off the fit | Pour certaines valeurs de {x}, la moyenne s'écarte
+off_the_fit | describe only the overall link with {x}. | ne décrivent que le lien général avec {x}.
 no_large_fault | The checks find no serious problem. | aucun problème sérieux.
 out_of_line | out of line with the rest: {rows}. | des autres : {rows}.
 imperfect | though the model may miss some fine detail. | peut manquer quelques détails.
@@ -114,8 +114,7 @@ far_and_pulling | and pulls hard on it: {rows}. | et l'attire à elle : {rows}.
 large_by_chance | That is large, but chance alone | C'est élevé, mais le hasard seul
 collinearity | Other predictors carry nearly the same information as {names},
   | explicatives portent presque la même information que {names} :
-overlap | Other factors carry nearly the same information as {names},
-  | facteurs portent presque la même information que {names} :
+overlap | There is much overlap between {names}, | Le recoupement est fort entre {names} :
 no_collinearity | The predictors do not overlap enough | ne se recoupent pas au point
 collinearity_test | variance inflation factor is {value}. | d'inflation de la variance vaut {value}.
 too_small | The pattern is real, but too small | La structure est réelle, mais trop faible

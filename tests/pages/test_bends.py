@@ -28,16 +28,22 @@ def slopes(frame, at, x="x", more=""):
 def test_a_line_that_hides_a_turn_gives_both_slopes_at_once(sign, first, second):
     frame = WHOLE.assign(y=-sign * 3 * np.abs(WHOLE.x - 7) + 2 * Z + E)
     pattern = (
-        f"But the link is not a straight line. With x below about 7, each rise of 1 goes with {first} of about #; "
-        f"above that, with {second} of about #."
+        f"Allowing for z, the link between y and x is not a straight line. Until x is about 7, each rise of 1 "
+        f"goes with {first} of about #. Beyond that, it goes with {second} of about #. Over the whole range, "
+        f"each extra unit of x goes with {first} of about #"
     )
-    reads(opening(frame, **BOTH), pattern, *slopes(frame, 7, more=" + z"))
+    overall = abs(smf.ols("y ~ x + z", frame).fit().params.x)
+    reads(opening(frame, **BOTH), pattern, *slopes(frame, 7, more=" + z"), overall)
 
 
 def test_a_moderate_bend_is_only_a_caution_and_a_slight_one_is_harmless():
     moderate, slight = (WHOLE.assign(y=10 * WHOLE.x - drop * (WHOLE.x - 5).clip(0) + E / 2) for drop in (4, 1))
-    assert "But" not in opening(moderate)
-    reads(prose(moderate), "an increase of about #; above that, with an increase of about #.", *slopes(moderate, 5))
+    assert "straight line" not in opening(moderate)
+    reads(
+        prose(moderate),
+        "an increase of about #. Beyond that, it goes with an increase of about #.",
+        *slopes(moderate, 5),
+    )
     assert "a slight bend in the link with x. That makes little difference" in prose(slight)
     assert "dashed" in prose(moderate) and "dashed" not in prose(slight)
 
@@ -46,9 +52,7 @@ def test_a_bend_in_a_logarithm_is_told_in_per_cent():
     frame = BASE.assign(x=2.0 ** (np.argsort(X) % 8))
     frame["y"] = 20 * np.log(frame.x) - 15 * np.log(frame.x / 8).clip(0) + E / 2
     sizes = slopes(frame, np.log(8), "np.log(x)") * np.log(1.1)
-    pattern = (
-        "below about 8, each rise of 10% goes with an increase of about #; above that, with an increase of about #."
-    )
+    pattern = "8, each rise of 10% goes with an increase of about #. Beyond that, it goes with an increase of about #."
     reads(opening(frame, predictors={"log": "x"}), pattern, *sizes)
 
 
@@ -57,7 +61,7 @@ def test_a_slope_is_not_told_for_a_longer_step_than_it_holds_for():
     text = opening(frame, labels={"x": {"per": 10}})
     reads(
         text,
-        "each rise of 1 goes with an increase of about #; above that, with no clear change.",
+        "each rise of 1 goes with an increase of about #. Beyond that, it goes with no clear change.",
         slopes(frame, 3).iloc[0],
     )
 
@@ -70,8 +74,20 @@ def test_a_step_in_a_series_is_not_left_as_a_trend():
 
 def test_a_step_on_top_of_a_trend_is_told_beside_it():
     frame = YEARS.assign(y=YEARS.t / 5 + 9 * (YEARS.year >= 1960) + E / 2)
-    size = smf.ols("y ~ year + I(year >= 1960)", frame).fit().params.iloc[1]
-    reads(opening(frame, **IN_YEARS), "besides the slope, there is a step up of about # around 1960.", size)
+    size, slope = smf.ols("y ~ year + I(year >= 1960)", frame).fit().params.iloc[1:]
+    pattern = "besides a rise of about # per year, there is a step up of about # around 1960."
+    reads(opening(frame, **IN_YEARS), pattern, slope, size)
+
+
+def test_a_step_against_the_trend_does_not_open_the_page():
+    frame = YEARS.assign(y=-YEARS.t / 5 + 6 * (YEARS.year >= 1960) + E / 2)
+    assert opening(frame, **IN_YEARS).startswith("The trend in y is a fall") and "a step up" in prose(frame, **IN_YEARS)
+
+
+@pytest.mark.parametrize(("sign", "side"), [(1, "above"), (-1, "below")])
+def test_a_misfit_with_no_break_is_placed(sign, side):
+    frame = WHOLE.assign(y=9 * WHOLE.x + sign * (2 * np.cos(np.pi * WHOLE.x) + 3 * (WHOLE.x == 4)) + E)
+    assert f"Where x is about 4, the data tends to lie {side} the fit." in prose(frame)
 
 
 def test_a_trend_that_stops_is_no_step():
@@ -82,7 +98,7 @@ def test_a_trend_that_stops_is_no_step():
 
 def test_a_wave_gets_no_figures():
     text = prose(BASE.assign(x=X.round(), y=9 * X.round() + 9 * np.cos(np.pi * X.round()) + E))
-    assert "the average lies off the fit" in text and "dashed" not in text
+    assert "only the overall link with x. Where x is about" in text and "dashed" not in text
 
 
 def test_groups_with_their_own_slopes_get_the_average_on_each_side():
@@ -90,7 +106,7 @@ def test_groups_with_their_own_slopes_get_the_average_on_each_side():
     fit = smf.ols("y ~ x * g + np.maximum(x, 4)", frame).fit().params
     below = fit["x"] + fit["x:g[T.elm]"] / 2
     text = prose(frame, predictors=["x", "g", {"interaction": ["x", "g"]}], focus="x")
-    pattern = "an increase of about #; above that, with an increase of about #. Those are averages over g."
+    pattern = "an increase of about #. Beyond that, it goes with an increase of about #. Those are averages over g."
     reads(text, pattern, below, below + fit["np.maximum(x, 4)"])
     assert "dashed" not in text
 
@@ -109,7 +125,7 @@ def test_a_share_that_levels_off_says_so_though_its_residuals_are_not_checked():
     random = np.random.default_rng(3)
     frame = BASE.sample(4000, replace=True, random_state=1).assign(x=random.integers(0, 10, 4000))
     frame["y"] = 1 * (random.random(4000) < 0.1 + 0.2 * frame.x.clip(upper=3))
-    pattern = "below about 3, each rise of 1 goes with an increase of about # percentage points"
+    pattern = "is about 3, each rise of 1 goes with an increase of about # percentage points"
     reads(opening(frame.reset_index(drop=True)), pattern, 100 * slopes(frame, 3).iloc[0])
 
 
@@ -154,3 +170,23 @@ def test_a_step_in_the_last_years_is_no_group_of_outliers():
     frame = YEARS.assign(y=50 + 9 * (YEARS.year >= 2000) + E)
     text = opening(frame, **IN_YEARS)
     assert "a step up of about" in text and "around 2000" in text and "leans" not in text
+
+
+def test_a_bend_among_a_few_rows_does_not_open_the_page():
+    frame = pd.concat([BASE] * 5, ignore_index=True).assign(x=np.arange(600) * 7 % 20 + 1.0)
+    frame["y"] = 5 * np.abs(frame.x - 2) + frame.assign(e=np.tile(E, 5)).e
+    assert "straight line" not in opening(frame)
+    reads(
+        prose(frame),
+        "goes with a decrease of about #. Beyond that, it goes with an increase of about #.",
+        *slopes(frame, 2),
+    )
+
+
+def test_a_bend_at_one_end_is_found_though_no_power_shows_it():
+    random = np.random.default_rng(2)
+    x = np.exp(random.normal(3, 1, 1500)).round(1)
+    frame = pd.DataFrame({"x": x, "y": 30 - x / 30 + (7 - x).clip(0) / 3 + random.normal(0, 2, len(x))})
+    assert smf.ols("y ~ x + I(x**2)", frame).fit().pvalues.iloc[2] > 0.01
+    assert smf.ols("y ~ x + np.maximum(x, 7)", frame).fit().pvalues.iloc[2] < 1e-5
+    assert "is not a straight line" in prose(frame)

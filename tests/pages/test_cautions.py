@@ -10,7 +10,7 @@ import statsmodels.formula.api as smf
 import reportgen
 from reportgen.i18n.units import with_unit
 from reportgen.i18n.wording import Wording
-from tests.pages.reading import Page
+from tests.pages.reading import Page, Table
 from tests.pages.test_page_one import opening, page_one, reads
 
 RANDOM = np.random.default_rng(8)
@@ -91,7 +91,7 @@ def test_a_bend_that_made_the_link_is_said_to_undo_it():
     frame = BASE.assign(x=(Z - 5) ** 2 / 9 + X / 3, y=(Z - 5) ** 2 + E)
     assert smf.ols("y ~ x + z + I(z**2)", frame).fit().pvalues.x > 0.05
     assert "But allowing for a bend in the link with z, the link with x is no longer clear" in opening(frame, **BOTH)
-    assert "Have it fitted as a curve" in prose(frame, **BOTH)
+    assert "take the finding as provisional" in prose(frame, **BOTH)
 
 
 def test_a_row_that_makes_the_figure_is_to_be_checked():
@@ -121,9 +121,9 @@ def test_another_entry_of_the_table_that_loses_its_link_is_named():
     frame = BASE.assign(y=9 * X + E)
     frame.loc[7, ["z", "y"]] = 60, frame.y[7] + 30
     assert smf.ols("y ~ x + z", frame).fit().pvalues.z < 0.05 < smf.ols("y ~ x + z", frame.drop(7)).fit().pvalues.z
-    assert "The link with z is then no longer clear." in prose(frame, predictors=["x", "z"])
+    assert "the link with z is no longer clear" in prose(frame, predictors=["x", "z"])
     frame.loc[7, "y"] -= 22  # too little now to widen the main interval
-    assert "main finding. But allowing for that, the link with z" in prose(frame, predictors=["x", "z"])
+    assert "the main finding stands, but the link with z" in prose(frame, predictors=["x", "z"])
 
 
 def test_a_skew_matters_only_to_single_cases_and_to_small_samples():
@@ -148,8 +148,8 @@ def test_an_amount_that_is_often_zero_is_not_called_a_count():
 
 def test_rows_that_share_a_cluster_show_no_lack_of_fit():
     frame = BASE.assign(site=np.arange(120) // 3, x=X[np.arange(120) // 3], y=E / 4 + 2 * E[np.arange(120) // 3])
-    assert "lies off the fit" in prose(frame)
-    assert "lies off the fit" not in prose(frame, standard_errors={"cluster": "site"})
+    assert "only the overall link" in prose(frame)
+    assert "only the overall link" not in prose(frame, standard_errors={"cluster": "site"})
 
 
 @pytest.mark.parametrize(
@@ -222,13 +222,30 @@ def test_a_missed_interaction_is_named():
     assert "The link with x varies by g, so" in prose(frame, predictors=["x", "g"], focus="x")
 
 
-def test_a_caption_owns_up_to_an_impossible_dot():
+def test_adjusted_dots_give_way_to_means_where_many_would_be_impossible():
     frame = BASE.assign(y=(X + Z**3 / 9 * (E > 0) + 0.1).round(2))
-    fit = smf.ols("y ~ x + z", frame).fit()
-    assert (frame.y - fit.params.z * (Z - Z.mean())).min() < 0
-    assert "that no case has" in prose(frame, **BOTH) and "that no case has" not in prose(
-        frame.assign(y=frame.y + 99), **BOTH
-    )
+    adjusted = np.sort(frame.y - smf.ols("y ~ x + z", frame).fit().params.z * (Z - Z.mean()))
+    many, one, none = (prose(frame.assign(y=frame.y - low), **BOTH) for low in (0, adjusted[:2].mean(), -99))
+    assert adjusted[3] < 0 and "Each dot averages cases alike in x" in many
+    assert "Dots are the data" in one and "that no case has" in one
+    assert "Dots are the data" in none and "that no case has" not in none
+
+
+def test_a_line_that_runs_below_zero_where_no_row_does_says_so():
+    frame = BASE.assign(y=(np.exp(X / 2) * np.exp(E / 9)).round(2))
+    below = (smf.ols("y ~ x", frame).fit().fittedvalues < 0).sum()
+    assert f"For {below} of the 120 rows the model predicts less than zero" in prose(frame)
+    assert "less than zero" not in prose(frame.assign(y=frame.y - 5))
+
+
+def test_the_table_stars_an_entry_that_a_harmless_row_makes():
+    frame = BASE.assign(y=9 * X + E)
+    frame.loc[7, ["z", "y"]] = 60, frame.y[7] + 12
+    p_values = [smf.ols("y ~ x + z", rows).fit().pvalues.z for rows in (frame, frame.drop(7))]
+    assert p_values[0] < 0.05 < p_values[1]
+    section = page_one(frame, predictors=["x", "z"])
+    assert section.all(Table)[0].columns[-1][1] == ["yes", "yes*"]
+    assert "the main finding stands, but the link with z is no longer clear" in section.prose
 
 
 def test_a_gross_error_that_spares_the_slope_is_still_to_be_checked():
@@ -292,12 +309,12 @@ def test_another_figure_of_the_table_that_leaves_its_interval_is_given():
     frame = BASE.assign(y=30 * X + 2 * Z + E)
     frame.loc[7, ["x", "z", "y"]] = 30, 40, 0
     sizes = [smf.ols("y ~ x + z", rows).fit().params.z for rows in (frame.drop(7), frame)]
-    reads(prose(frame, predictors=["x", "z"]), "The figure for z becomes about +#, instead of #.", *sizes)
+    reads(prose(frame, predictors=["x", "z"]), "In that case, the figure for z becomes about +#, instead of #.", *sizes)
 
 
 def test_a_file_in_blocks_of_yes_and_no_is_not_called_dependent():
     frame = BASE.assign(y=1 * (X + 9 * E > 6), half=BASE.t // 60).sort_values(["half", "y"], ignore_index=True)
-    assert "Neighbouring" not in prose(frame) and "independent" not in opening(frame)
+    assert "listed together" not in prose(frame) and "independent" not in opening(frame)
 
 
 def test_a_row_that_is_no_finding_but_makes_the_figure_is_named():
@@ -315,7 +332,7 @@ def test_a_count_says_how_often_it_is_zero_and_how_often_the_line_is_below_that(
     frame = BASE.assign(y=np.random.default_rng(2).poisson(np.exp(X / 2 - 3)))
     below = (smf.ols("y ~ x", frame).fit().fittedvalues < 0).sum()
     text = prose(frame)
-    assert f"zero for {(frame.y == 0).sum()} of the 120 rows. For {below} cases the model predicts less" in text
+    assert f"zero for {(frame.y == 0).sum()} of the 120 rows. For {below} of the 120 rows the model" in text
 
 
 def test_a_row_that_sways_by_its_weight_is_not_called_a_mistake():
@@ -329,3 +346,27 @@ def test_a_gap_at_a_value_that_a_group_never_has_does_not_lead():
     frame = BASE.assign(x=X + 20 * (BASE.g == "elm"), y=X + 30 * (BASE.g == "elm") + E)
     text = prose(frame, predictors=["x", "g", {"interaction": ["x", "g"]}])
     assert text.startswith("Each extra unit of x") and "only projections" in text
+
+
+def test_a_row_that_makes_one_group_s_figure_is_not_called_harmless():
+    frame = BASE[:40].assign(y=2 * X[:40] + 3 * E[:40])
+    frame.loc[frame[frame.g == "elm"].x.idxmax(), "y"] += 18
+    rest = frame.drop(frame[frame.g == "elm"].x.idxmax())
+    sizes = [smf.ols("y ~ x", rows[rows.g == "elm"]).fit().params.x for rows in (rest, frame)]
+    text = prose(frame, predictors=["x", "g", {"interaction": ["x", "g"]}], focus="x")
+    reads(text, "the figure for the “elm” group becomes about +#, instead of +#.", *sizes)
+
+
+def test_an_unclear_interaction_gives_the_overall_figure_and_names_a_doubtful_group():
+    frame = BASE.assign(y=X * np.where(BASE.g == "elm", 0.3, 0.15) + 3 * E)
+    fits = {name: smf.ols("y ~ x", rows).fit() for name, rows in frame.groupby("g")}
+    text = opening(frame, predictors=["x", "g", {"interaction": ["x", "g"]}], focus="x")
+    assert fits["ash"].pvalues.x > 0.1 and "The figure for the “ash” group could be chance." in text
+    reads(text, "Overall, the figure is about +#", np.mean([fit.params.x for fit in fits.values()]))
+
+
+def test_each_predictor_in_focus_names_the_other_as_allowed_for():
+    frame = BASE.assign(y=3 * X + 2 * Z + E, u=np.roll(X, 3), v=np.roll(X, 9))
+    text = opening(frame, predictors=["x", "z", "u", "v", "g"], focus=["x", "z"])
+    assert "Allowing for z and the other factors, each extra unit of x" in text
+    assert "Allowing for x and the other factors, each extra unit of z" in text

@@ -41,7 +41,7 @@ def test_a_turn_among_the_last_few_rows_is_not_the_finding():
     frame = pd.DataFrame({"x": x, "y": (x - 11.1) ** 2 + NOISE[0]})
     fit, config = smf.ols("y ~ x + I(x**2)", frame).fit(), {"predictors": {"poly": "x", "degree": 2}}
     text = opening(frame, **config)
-    assert text.startswith("As x rises, the average y falls, but ever more slowly.") and "then rises" not in text
+    assert text.startswith("As x goes from") and "It falls, but ever more slowly." in text and "then rises" not in text
     reads(text, "turns where x is about #, but little data lies above", -fit.params.iloc[1] / fit.params.iloc[2] / 2)
     assert opening(frame.assign(y=(x - 6) ** 2 + NOISE[0]), **config).startswith("The fitted y falls and then rises")
 
@@ -103,7 +103,7 @@ def test_a_calibration_leads_with_the_samples_that_it_can_measure(tmp_path):
 def test_a_level_of_one_row_is_the_last_caution():
     frame = LINE.assign(g=["lone", *"ab" * 59, "a"], y=LINE.y + 4 * NOISE[0] ** 2)
     prose = page_one(frame, predictors=["x", "g"]).prose
-    assert "leans heavily" not in prose and prose.index("bends") < prose.index("Only one row has g = lone")
+    assert "leans heavily" not in prose and prose.index("straight line") < prose.index("Only one row has g = lone")
 
 
 def test_many_values_are_not_to_become_a_category():

@@ -63,8 +63,8 @@ def test_two_in_focus_are_each_told_in_their_own_steps():
     section = page_one(predictors=["x", "v", "p"], focus=["v", "x"], labels=labels)
     reads(
         section.prose,
-        "each extra year of v goes with a decrease of about $# in y (95% interval: $# to $#). On the same basis, each "
-        "extra 10 years of x goes with an increase of about $# in y (95% interval: $# to $#).",
+        "each extra year of v goes with a decrease of about $# in y (95% interval: $# to $#). Allowing for v and p, "
+        "each extra 10 years of x goes with an increase of about $# in y (95% interval: $# to $#).",
         *(-fit.params.v, *-fit.conf_int().T.v[::-1], 10 * fit.params.x, *10 * fit.conf_int().T.x),
     )
     assert [cells for _, cells in section.all(Table)[0].columns[:2]] == [["v", "x"], ["+1 year", "+10 years"]]
@@ -98,7 +98,7 @@ def test_two_categories_that_interact_are_told_by_group():
     test = smf.ols("y ~ g * h", frame).fit().compare_f_test(smf.ols("y ~ g + h", frame).fit())
     reads(
         opening(frame, predictors=["g", "h", {"interaction": ["g", "h"]}]),
-        "On average, y is higher for the “night” group than for the “day” group: by about # for north, # for south, "
+        "The average y is higher for the “night” group than for the “day” group: by about # for north, # for south, "
         "and # for west. It is not clear that the link really varies with g.",
         *gaps,
     )

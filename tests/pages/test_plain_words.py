@@ -58,9 +58,9 @@ def test_the_verb_agrees_whatever_the_response_is_called(label, expected):
 
 
 def test_a_name_with_of_gets_an_article_in_sentences_only():
-    labels = {"x": "number of rooms", "z": "years of service", "y": "level of pay"}
+    labels = {"x": "number of churches", "z": "years of service", "y": "level of pay"}
     section = page_one(BASE.assign(y=9 * X + Z + E), predictors=["x", "z"], labels=labels)
-    assert "Allowing for years of service, each rise of 1 in the number of rooms" in section.prose
+    assert "Allowing for years of service, each rise of 1 in the number of churches" in section.prose
     assert " in the level of pay (" in section.prose
     assert "the number" not in str(section.all(Table)[0].columns)
 
@@ -129,3 +129,32 @@ def test_a_very_large_percentage_is_also_a_multiple():
 def test_page_one_says_which_rows_it_covers():
     text = opening(BASE.assign(y=X + E), where={"g": "ash", "z": {"min": 2}})
     assert "It covers only cases where g is ash and z is at least 2." in text
+
+
+@pytest.mark.parametrize(
+    ("labels", "pattern"),
+    [
+        ({"x": "number of rooms", "y": "number of visitors"}, "Each extra room goes with about # more visitors ("),
+        ({"x": "number of young children"}, "Each extra young child goes with an increase of about # in y"),
+        ({"y": {"label": "visits per year", "unit": "visits"}}, "goes with about # more visits per year ("),
+        (
+            {"x": "number of rooms per house"},
+            "Each rise of 1 in the number of rooms per house goes with an increase of about #",
+        ),
+        (
+            {"y": {"label": "number of cars", "unit": "thousands"}},
+            "an increase of about # thousands in the number of cars",
+        ),
+    ],
+)
+def test_a_count_is_told_in_its_own_things(labels, pattern):
+    frame = BASE.assign(y=9 * X + E)
+    reads(opening(frame, labels=labels), pattern, smf.ols("y ~ x", frame).fit().params.x)
+
+
+def test_a_level_that_says_where_or_when_follows_the_rows():
+    frame = BASE.assign(y=1 * (X + 3 * E > 5), g=np.where(Z > 5, "under the law", "before the law"))
+    labels = {"y": {"label": "work", "levels": {0: "at home", 1: "in work"}}}
+    text = opening(frame, predictors="g", labels=labels, rows_are="women")
+    assert "for women under the law than for women before the law" in text
+    assert "the share of women in work" in opening(frame, labels=labels, rows_are="women") and "“" not in text

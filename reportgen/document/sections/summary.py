@@ -13,13 +13,12 @@ from reportgen.document.drafts import Draft, Drafts, FittedEquation, listed, wor
 from reportgen.document.effects_table import effects_table
 from reportgen.document.finding_chart import finding_chart
 from reportgen.document.leads import Lead, asked_for
-from reportgen.fitting.breaks import Break
 from reportgen.i18n.text import Styled, Text, joined
 from reportgen.i18n.units import is_scaled
 from reportgen.prose.accounting import rows_lost
 from reportgen.prose.accuracy import typical_miss
 from reportgen.prose.basis import basis
-from reportgen.prose.cautions import cautions
+from reportgen.prose.cautions import Cautions, cautions
 from reportgen.prose.changes import Changes
 from reportgen.prose.comparison import ranking
 from reportgen.prose.effects import Effects, Step
@@ -55,7 +54,7 @@ def write(context: Context) -> Drafts:
     changes = Changes(context, Effects(context.result, context.estimates))
     asked = asked_for(context, changes)
     found = cautions(changes, is_about_a_link=not asked, is_teaching=context.outline.is_teaching)
-    lead = asked or _finding(context, changes, found.line)
+    lead = asked or _finding(context, changes, found)
     first = joined(Styled("strong", lead.finding), *lead.detail)
     opening = [joined(first, *lead.support)]
     if found.doubt:
@@ -80,13 +79,13 @@ def write(context: Context) -> Drafts:
     yield from (*above, *(each.redrawn(ringed) for each in figures), *below)
 
 
-def _finding(context: Context, changes: Changes, line: Break | None) -> Lead:
-    first, *rest = finding(changes)
+def _finding(context: Context, changes: Changes, found: Cautions) -> Lead:
+    first, *rest = finding(changes, found.bend)
     return Lead(
         first,
         [*the_others(changes), unadjusted(changes), *basis(context)],
-        partial(effects_table, changes),
-        finding_chart(context, changes, line),
+        partial(effects_table, changes, found.qualified),
+        finding_chart(context, changes, found.line),
         detail=rest,
     )
 
@@ -142,7 +141,7 @@ def _cautions(context: Context, asked: Lead | None, of_the_model: list[Text], mo
     slopes = [each.p_value for each in inference.coefficients[context.design.intercept :] if each.p_value is not None]
     has_link = not inference.overall or inference.is_clear(min([inference.overall.p_value, *slopes]))
     is_about_a_link = has_link and not (asked or is_a_trend or context.fit.is_exact)
-    cause = words.say("A link shows a cause only in a controlled experiment.") if is_about_a_link else None
+    cause = words.say("If the data is not from an experiment, a link need not be a cause.") if is_about_a_link else None
     if len(found) > most + 1 and context.outline.has("diagnostics"):
         more = words.say_count(
             "The checks in this report raise {count} more point.",

@@ -4,12 +4,13 @@ Its reader never sees the config, so the keys and the statistician's remedies st
 out to make little difference share one sentence, and the one that most changes the finding is told right after it.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from reportgen.config.job import FindingCode
 from reportgen.fitting.breaks import Break
 from reportgen.fitting.diagnostics import ROWS_KEPT
-from reportgen.i18n.text import Styled, Text, continuing, joined
+from reportgen.i18n.text import Styled, Text, joined
 from reportgen.prose.cautions.bends import Bends
 from reportgen.prose.cautions.caution import Caution, Doubt, Gravity
 from reportgen.prose.cautions.intervals import Intervals
@@ -29,6 +30,8 @@ class Cautions(NamedTuple):
     told: list[Text]  # the gravest first
     rows: tuple[int, ...]
     line: Break | None
+    bend: Text | None  # that opens the page
+    qualified: frozenset[str]  # the table's entries
 
 
 def cautions(changes: Changes, *, is_about_a_link: bool, is_teaching: bool) -> Cautions:
@@ -44,47 +47,44 @@ def cautions(changes: Changes, *, is_about_a_link: bool, is_teaching: bool) -> C
     found = [*by_code.values(), *bends]
     if is_about_a_link and not (line or changes.result.flagged_rows or is_teaching):
         found.append(Rows(changes, is_about_a_link).of_the_most_swaying())
+    if is_about_a_link and not (is_teaching or "response_kind" in by_code):
+        found.append(Caution(Intervals(changes, is_about_a_link).below_zero()))
     if changes.result.analysis.forecast and by_code.keys() & {"curvature", "autocorrelation"}:
         found.insert(0, Caution(recent_misses(changes)))
     if season := season_doubt(changes.subject):
         rest = changes.words.say("Have that pattern added to the model before relying on its predictions.")
         found.insert(0, Caution(season, doubt=Doubt(Gravity.LINK, season, rest)))
-    gravest = max((each.doubt for each in found if each.doubt), key=lambda each: each.gravity, default=None)
+    bend = next((each.opening for each in found if each.opening), None)
+    doubts = (each.doubt for each in found if each.doubt and not (bend and each.doubt.gravity == Gravity.SIZE))
+    gravest = max(doubts, key=lambda each: each.gravity, default=None)
     told = [each.doubt.rest if each.doubt and each.doubt is gravest else each.text for each in found]
-    told.append(_of_the_harmless(changes, found))
+    qualified = [name for each in found for name in each.unsettled]
     return Cautions(
         joined(Styled("strong", gravest.text), gravest.more) if gravest else None,
-        [text for text in told if text],
+        [text for text in (*told, *_of_the_harmless(changes, found)) if text],
         tuple(row for each in found if len(each.rows) <= MOST_RINGED for row in each.rows),
         line,
+        bend,
+        frozenset([*qualified, changes.effects.lead.column] if gravest else qualified),
     )
 
 
-def _of_the_harmless(changes: Changes, found: list[Caution]) -> Text:
-    words, sentences = changes.words, []
-    if faults := [each.harmless for each in found if each.harmless]:
-        sentences.append(
-            words.say_count(
-                "The checks found {faults}. That makes little difference to the main finding.",
-                "The checks found {faults}. Each makes little difference to the main finding.",
-                len(faults),
-                faults=words.listing(faults),
-            )
+def _of_the_harmless(changes: Changes, found: list[Caution]) -> Iterator[Text]:
+    """A fault that changes another entry of the table gets a sentence, if no earlier one has doubted that entry."""
+    doubted, faults = set[str](), []
+    for each in found:
+        if each.others and not doubted.issuperset(each.unsettled):
+            doubted.update(each.unsettled)
+            yield each.others
+        elif each.harmless:
+            faults.append(each.harmless)
+    if faults:
+        yield changes.words.say_count(
+            "The checks found {faults}. That makes little difference to the main finding.",
+            "The checks found {faults}. Each makes little difference to the main finding.",
+            len(faults),
+            faults=changes.words.listing(faults),
         )
-    only, *more = [each for each in found if each.unsettled] or [Caution()]
-    if only.harmless and only.others and not more:
-        fault = words.term("a fault just named", "that") if len(faults) == 1 else only.harmless.partition(" (")[0]
-        sentences.append(words.say("But allowing for {fault}, {outcome}", fault=fault, outcome=continuing(only.others)))
-    elif unsettled := list(dict.fromkeys(name for each in found for name in each.unsettled)):
-        sentences.append(
-            words.say_count(
-                "The table's result for {x} is less firm: it changes once the checks' findings are allowed for.",
-                "The table's results for {x} are less firm: they change once the checks' findings are allowed for.",
-                len(unsettled),
-                x=changes.names.listed(unsettled, 4),
-            )
-        )
-    return joined(*sentences)
 
 
 def _is_explained(changes: Changes, code: FindingCode, caution: Caution, line: Break) -> bool:

@@ -2,16 +2,21 @@
 
 from dataclasses import replace
 
+from reportgen.fitting.breaks import worst_stretch
 from reportgen.fitting.causes import MOST_STRAYS, PLAIN_PATTERN
-from reportgen.fitting.findings import Verdict
+from reportgen.fitting.findings import LEVEL, Verdict
 from reportgen.fitting.remedies import missed_partner
 from reportgen.i18n.text import Text, continuing, joined
 from reportgen.prose.bends import Bend, bend_in
-from reportgen.prose.cautions.caution import Caution, Doubt, Gravity, Teller
+from reportgen.prose.cautions.caution import Caution, Teller
 from reportgen.prose.consequences import other_links
 from reportgen.prose.effects import Effects
+from reportgen.prose.headline import has_a_lead
+from reportgen.prose.steps import tidied
 from reportgen.prose.verdicts import Judgement
 
+PLAIN_BREAK = 16  # residual variances, which a search among straight data gains about once in 1,000
+AMPLE_DF = 100  # from which the leading line is looked at more closely, if its rows are independent
 MOST_BENDS = 4  # that are looked into, as each takes a fit
 
 
@@ -38,23 +43,38 @@ class Bends(Teller):
             if column in self.result.design.origins:
                 fault = self.words.plain("a bend in the trend over time")
             if found.text:
-                remedy = self.words.plain("a more flexible curve") if column == lead.column else fault
-                advice = self.say("Have it fitted as a curve before relying on the figure.")
-                return self.allowing_for(remedy, found, judged.statement, advice)
+                advice = self.say("Until the model allows for that, take the finding as provisional.")
+                return self.allowing_for(
+                    self.words.plain("a more flexible curve") if column == lead.column else fault,
+                    found,
+                    judged.statement,
+                    advice,
+                )
             if column == lead.column:
                 fault = self.words.plain("some detail that the curve misses")
             is_entry = column in self._entries  # `of_lesser_bends` tells those
-            return Caution(harmless=None if is_entry else fault, unsettled=found.unsettled, others=found.others)
+            allowing = self.say("Allowing for {fault},", fault=fault)
+            return self.despite(allowing, found, Caution(harmless=None if is_entry else fault))
         if column != lead.column:
             return Caution() if column in self._entries else Caution(judged.statement)
         if not self.effects.is_clear(lead):
             return Caution(joined(judged.statement, self.say("That could hide a link.")))
         return Caution(
-            self.say(
-                "At some values of {x}, the average lies off the fit, so the figures describe only the overall trend.",
-                x=x,
-            )
+            joined(self.say("The figures describe only the overall link with {x}.", x=x), self._worst_miss())
         )
+
+    def _worst_miss(self) -> Text | None:
+        column = self.effects.lead.column
+        if not (found := worst_stretch(self.result, column)):
+            return None
+        at, is_above = found
+        where = {
+            "x": self.subject.names.column(column),
+            "value": self.changes.value(column, tidied(self.result, column, at)),
+        }
+        if is_above != self.result.design.response.is_decreasing:
+            return self.say("Where {x} is about {value}, the data tends to lie above the fit.", **where)
+        return self.say("Where {x} is about {value}, the data tends to lie below the fit.", **where)
 
     @property
     def _entries(self) -> list[str]:
@@ -67,7 +87,10 @@ class Bends(Teller):
         if not (rows and rows.diagnostics and verdict):
             return []
         outliers = self.result.verdict("outlier")
-        real = [each for each in rows.diagnostics.bend_patterns() if each.p_value < PLAIN_PATTERN]
+        is_ample = self.result.fit.df >= AMPLE_DF and not (self.has("autocorrelation") or rows.time)
+        levels = {lead.column: LEVEL} if is_ample else {}
+        patterns = rows.diagnostics.bend_patterns()
+        real = [each for each in patterns if each.p_value < levels.get(each.column or "", PLAIN_PATTERN)]
         is_from_strays = 0 < len(verdict.rows) <= MOST_STRAYS or (outliers and "studentised_apart" in outliers.figures)
         real = [] if is_from_strays or verdict.has_intercept_added else sorted(real, key=lambda each: each.p_value)
         bent = told.bent if told else None
@@ -75,6 +98,13 @@ class Bends(Teller):
         tried = {
             name: bend_in(self.changes, self.effects.of(name)) for name in [*dict.fromkeys(wanted)][:MOST_BENDS] if name
         }
+        # A bend near one end can escape the tests, which try powers.
+        if (
+            is_ample
+            and lead.column not in (*tried, bent)
+            and not (self.result.fit.is_exact or verdict.has_intercept_added)
+        ):
+            tried[lead.column] = None if is_from_strays else bend_in(self.changes, lead, PLAIN_BREAK)
         sharp = {name: bend for name, bend in tried.items() if bend and bend.is_sharp}
         found = [self._of_the_lead(sharp.pop(lead.column))] if lead.column in sharp else []
         if entries := [*([bent] if bent in self._entries and told and not told.text else []), *sharp]:
@@ -84,7 +114,7 @@ class Bends(Teller):
                 len(entries),
                 x=self.subject.names.listed(entries),
             )
-            found.append(Caution(text))
+            found.append(Caution(text, unsettled=tuple(entries)))
         return found
 
     def _of_the_lead(self, bend: Bend) -> Caution:
@@ -92,20 +122,20 @@ class Bends(Teller):
         x = self.subject.names.column(lead.column)
         if bend.text is None:
             return Caution(harmless=self.words.plain("a slight bend in the link with {x}", x=x))
-        text = joined(bend.text, self.say("So the main finding gives only an average."))
-        others = other_links(self.changes, Effects(bend.line.result)).text
+        others, unsettled = other_links(self.changes, Effects(bend.line.result), bent=lead.column)
         others = joined(self.say("Allowing for the bend,"), continuing(others)) if others else others
+        caution = Caution(line=bend.line, unsettled=(lead.column, *unsettled))
+        if bend.is_marginal or not (bend.is_sharp and has_a_lead(self.changes)):
+            return caution._replace(
+                text=joined(bend.text, self.say("So the main finding gives only an average."), others)
+            )
         if bend.line.is_step:
             rest = self.say("The straight line smooths over a step, so do not read it as a steady change.")
         elif self.changes.is_time(lead.column):
             rest = self.say("The trend has changed, so quote the figure for the period concerned.")
         else:
             rest = self.say("The link with {x} bends, so quote the figure for the range concerned.", x=x)
-        text, rest = joined(text, others), joined(rest, others)
-        doubt = (
-            Doubt(Gravity.SHAPE, self.say("But {rest}", rest=continuing(bend.text)), rest) if bend.is_sharp else None
-        )
-        return Caution(text, doubt=doubt, line=bend.line)
+        return caution._replace(text=joined(rest, others), opening=bend.text)
 
     def _of_combinations(self, judged: Judgement, other: str | None) -> Text:
         """For a pattern that no one bend accounts for."""

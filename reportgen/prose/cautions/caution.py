@@ -16,8 +16,7 @@ class Gravity(IntEnum):
     """What is in doubt."""
 
     SIZE = 1
-    SHAPE = 2
-    LINK = 3
+    LINK = 2
 
 
 class Doubt(NamedTuple):
@@ -33,8 +32,9 @@ class Caution(NamedTuple):
     doubt: Doubt | None = None
     rows: tuple[int, ...] = ()  # that it names
     line: Break | None = None  # that it describes
-    unsettled: tuple[str, ...] = ()  # the table's entries that a harmless fault does change
-    others: Text | None = None  # what becomes of those
+    opening: Text | None = None  # in place of the finding, where that alone would mislead
+    unsettled: tuple[str, ...] = ()  # the table's entries that it qualifies
+    others: Text | None = None  # what a harmless fault does to those
     bent: str | None = None  # the column whose bend it is about
 
 
@@ -63,4 +63,11 @@ class Teller:
         text = joined(
             statement, self.say("Allowing for that,"), outcome, found.others, advice if found.is_grave else None
         )
-        return Caution(text, doubt=doubt_of(found, opening, joined(statement, advice)))
+        return Caution(text, doubt=doubt_of(found, opening, joined(statement, advice)), unsettled=found.unsettled)
+
+    def despite(self, remedy: Text, found: Consequence, caution: Caution) -> Caution:
+        """For a fault that leaves the main finding as it is, but perhaps not the table's other entries."""
+        if not found.changed:
+            return caution
+        rest = self.say("The main finding stands, but {outcome}", outcome=continuing(found.changed))
+        return caution._replace(unsettled=found.unsettled, others=joined(remedy, continuing(rest)))

@@ -6,27 +6,36 @@ from reportgen.i18n.text import Text, joined
 from reportgen.prose.cautions.caution import Caution, Doubt, Gravity, Teller
 from reportgen.prose.verdicts import Judgement
 
-MOST_OVERSHOOT = 0.05  # of a fitted share, past 0 or 1
-FEW_BELOW = 0.05  # of the rows
+MOST_OVERSHOOT = 0.05  # of the response's range
+FAR_FROM_ZERO = 4  # residual SDs
+FEW_BELOW = 0.02  # of the rows
 FAR_FROM_BORDERLINE = 0.01  # a p-value, as a share of its level
 
 
 class Intervals(Teller):
     def of_the_response(self, verdict: Verdict, statement: Text) -> Caution:
-        statement = joined(statement, self._overshoot(), self._below_zero())
+        statement = joined(statement, self._overshoot(), self.below_zero())
         found = None if self.has("unequal_variance") else self.consequence(verdict)
         if found and found.is_grave:
             return self.allowing_for(self.words.plain("the kind of outcome"), found, statement, None)
         return Caution(statement)
 
-    def _below_zero(self) -> Text | None:
-        rows = self.result.rows
-        if not rows or self.result.response_kind == "yes_no" or self.result.design.response.transform:
+    def below_zero(self) -> Text | None:
+        """For a response that never is."""
+        rows, response = self.result.rows, self.result.design.response
+        if not rows or self.result.response_kind == "yes_no" or response.transform:
             return None
-        if (count := int((rows.projection.fitted(slice(None)) < 0).sum())) < FEW_BELOW * self.result.fit.n:
+        low, high = map(float, self.result.extent(response))
+        if not 0 <= low <= FAR_FROM_ZERO * rows.projection.scale:
+            return None
+        fitted = rows.projection.fitted(slice(None))
+        count, is_far = int((fitted < 0).sum()), fitted.min() < -MOST_OVERSHOOT * high
+        if count < FEW_BELOW * len(fitted) or not (is_far or self.result.response_kind):
             return None
         return self.say(
-            "For {some} cases the model predicts less than zero, so a straight line is only a rough guide.", some=count
+            "For {some} of the {rows} the model predicts less than zero, so it is only a rough guide at that end.",
+            some=count,
+            rows=self.subject.names.rows(len(fitted)),
         )
 
     def _overshoot(self) -> Text | None:
@@ -53,13 +62,13 @@ class Intervals(Teller):
             return Caution()  # the comparison with the baseline has said it
         if rows.order is None and not is_wandering:
             statement = self.say(
-                "Neighbouring rows in the data tend to miss the fit in the same direction. If they share a time or a "
-                "group, the intervals may be too narrow."
+                "Cases that are listed together tend to be alike. If that is because they share a time or a place, "
+                "the intervals may be too narrow."
             )
         elif rows.order is None:
             statement = self.say(
-                "Neighbouring rows in the data are alike in a way that the model misses, perhaps because they share a "
-                "time or a group. So the figures may be much less certain than their intervals suggest."
+                "Cases that are listed together are much alike, perhaps because they share a time or a place. So the "
+                "figures may be much less certain than their intervals suggest."
             )
         elif is_wandering:
             statement = self.say(
@@ -74,7 +83,7 @@ class Intervals(Teller):
         if not (is_wandering and self.is_about_a_link and lead.column != rows.time and self.effects.is_clear(lead)):
             return Caution(statement)
         text = joined(statement, self.say("Do not rely on the finding until that is looked into."))
-        opening = self.say("But the rows do not look independent, so the link may be a coincidence.")
+        opening = self.say("But the cases do not look independent, so the link may be a coincidence.")
         if rows.order is not None:
             opening = self.say("But the data drifts over time, which alone could make such a link.")
         return Caution(text, doubt=Doubt(Gravity.LINK, opening, text))
@@ -88,11 +97,11 @@ class Intervals(Teller):
         if found := self.consequence(verdict):
             if not found.text:
                 stands = Caution(joined(judged.statement, single)) if single else Caution(harmless=fault)
-                return stands._replace(unsettled=found.unsettled, others=found.others)
+                return self.despite(self.say("Allowing for {fault},", fault=fault), found, stands)
             told = self.allowing_for(fault, found, judged.statement, None)
             unsettled = self.say("That leaves the finding unsettled.")
             doubt = told.doubt and told.doubt._replace(rest=joined(judged.statement, unsettled))
-            return Caution(joined(told.text, single), doubt=doubt)
+            return told._replace(text=joined(told.text, single), doubt=doubt)
         if verdict.code != "autocorrelation" and self.has("autocorrelation"):
             return Caution()  # that caution has already doubted the intervals
         rough = self.say("The intervals do not allow for that, so take them as a rough guide.")
@@ -111,6 +120,14 @@ class Intervals(Teller):
         columns = [name for name in verdict.columns if name in (self.effects.focus or verdict.columns)]
         if not (columns and self.is_about_a_link):
             return None
+        if len(columns) > 1:
+            return self.say(
+                "There is much overlap between {names}, so it is hard to tell their links apart. The intervals allow "
+                "for that.",
+                names=self.subject.names.listed(columns),
+            )
+        if self.effects.partners(columns[0]) or len(self.result.design.columns) == 1:
+            return None  # a predictor overlaps with its own products and powers by nature
         return self.say(
             "Other factors carry nearly the same information as {names}, so it is hard to tell their links apart. "
             "The intervals allow for that.",

@@ -11,7 +11,7 @@ from reportgen.prose.cautions.caution import Caution, Teller, doubt_of
 from reportgen.prose.verdicts import Judgement, rows_named
 
 SWAYING, FEWEST_DF = 0.5, 10  # Cook's distance; with fewer degrees of freedom, some row nearly always sways
-HEAVY = 3  # times the mean weight
+HEAVY, MUCH_OF_THE_WEIGHT = 3, 0.08  # times the mean weight; a share of it all
 MOST_HARMLESS_NAMED, MOST_NAMED_AT_ONCE = 2, 3  # rows
 
 
@@ -31,7 +31,8 @@ class Rows(Teller):
         if not found:
             return Caution(joined(statement, check if verdict.code == "outlier" else judged.advice), rows=verdict.rows)
         if not found.text:
-            return self._of_harmless_rows(verdict)._replace(unsettled=found.unsettled, others=found.others)
+            caution = self._of_harmless_rows(verdict)
+            return self.despite(self.say("Without {fault},", fault=str(caution.harmless)), found, caution)
         without = words.say_count("Without it,", "Without them,", count)
         if count >= ROWS_KEPT and not heavy:  # the search stops there
             without = words.say("Without the {some} farthest,", some=count)
@@ -48,7 +49,8 @@ class Rows(Teller):
         elif count <= MOST_NAMED_AT_ONCE and self.result.analysis.id:
             opening = words.say("But the main finding leans heavily on {rows}.", rows=rows_named(self.subject, verdict))
         doubt = doubt_of(found, joined(opening, outcome), joined(statement, check))
-        return Caution(joined(statement, outcome, found.others, check), doubt=doubt, rows=verdict.rows)
+        text = joined(statement, outcome, found.others, check)
+        return Caution(text, doubt=doubt, rows=verdict.rows, unsettled=found.unsettled)
 
     def of_the_most_swaying(self) -> Caution:
         """In a small sample, a row that is no finding can still make the figure."""
@@ -63,7 +65,8 @@ class Rows(Teller):
             return Caution()
         statement = self.say("One case has much sway over the fit: {rows}.", rows=rows_named(self.subject, verdict))
         without = self.words.say_count("Without it,", "Without them,", 1)
-        return Caution(joined(statement, without, continuing(found.text), found.others), rows=verdict.rows)
+        text = joined(statement, without, continuing(found.text), found.others)
+        return Caution(text, rows=verdict.rows, unsettled=found.unsettled)
 
     def _are_in_unseen_levels(self, verdict: Verdict) -> bool:
         """Alone in levels of a long category that does not lead, whose own estimates the page does not give."""
@@ -82,7 +85,9 @@ class Rows(Teller):
         roots, chosen = self.result.rows.projection.root_weights(slice(None)), list(verdict.rows)
         if roots is None or (roots[chosen] ** 2).mean() <= HEAVY * (roots**2).mean():
             return None
-        share = brief(100 * float(roots[chosen] @ roots[chosen] / (roots @ roots)), 2)
+        if (part := float(roots[chosen] @ roots[chosen] / (roots @ roots))) < MUCH_OF_THE_WEIGHT:
+            return None
+        share = brief(100 * part, 2)
         return self.say(
             "The fit leans heavily on {rows}, with {share} of all the weight.",
             rows=rows_named(self.subject, verdict),

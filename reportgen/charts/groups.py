@@ -110,7 +110,7 @@ class ByGroups(HeldFixed):
         for at, rows in enumerate(members):
             places[rows] = at
         places += (self.rows.table.rows * 0.618034 % 1 - 0.5) * 0.5
-        scatter = scatter_on(self._adjusted(self.column, self.by), places, (False, False))
+        scatter = scatter_on(self._within_bounds(self._adjusted(self.column, self.by)), places, (False, False))
         return named_data(self.names, scatter, is_faint=True)
 
     def _bars(self, cells: Sequence[Setting], members: Sequence[Integers], fitted: Floats) -> Bars:

@@ -92,6 +92,9 @@ class HeldFixed(ABC):
         adjusted = self._adjusted(self.column, self.by)
         return float(np.mean((adjusted < self.bounds[0]) | (adjusted > self.bounds[1])))
 
+    def _within_bounds(self, adjusted: Floats) -> Floats:
+        return adjusted.clip(*self.bounds) if self.has_points and self.share_impossible else adjusted
+
     @property
     def has_intervals(self) -> bool:
         is_blind = self.changes.result.inference.has_blind_spots
@@ -251,9 +254,10 @@ class AlongNumbers(HeldFixed):
     def _points(self) -> tuple[Floats, Floats]:
         if self.overlapping is None:
             y = self._adjusted(self.column, self.by if self.is_grouped else None)
-            return self.rows.data.base_values(Factor(self.column)), y
+            return self.rows.data.base_values(Factor(self.column)), self._within_bounds(y)
         x, left_over = self._adjusted_x
-        return x, self._adjusted(plus=float(self.changes.result.fit.estimates[self.overlapping]) * left_over)
+        slope = float(self.changes.result.fit.estimates[self.overlapping])
+        return x, self._within_bounds(self._adjusted(plus=slope * left_over))
 
     def _across(self, values: Floats, is_log: bool) -> Scale:
         scale = scale_of(Factor(self.column), self.names, values, is_log=is_log)
@@ -273,8 +277,9 @@ class AlongNumbers(HeldFixed):
             for mask, setting in zip(masks, self.settings, strict=True)
         ]
         drawn = np.concatenate([ys[0] if self.by else ys.ravel() for _, ys in curves])
-        broken = self._broken(self.line, curves[0][0]) if self.line else None
-        drawn = np.append(drawn, broken.y) if broken else drawn
+        pairs = enumerate(zip(curves, self.settings, strict=True))
+        broken = [self._broken(self.line, xs, setting, at) for at, ((xs, _), setting) in pairs if self.line]
+        drawn = np.concatenate([drawn, *(each.y for each in broken)])
         reach = np.ptp(scatter.y_range)  # a curve that runs away must not flatten the data
         drawn = drawn[np.isfinite(drawn)].clip(scatter.y_range.min() - reach, scatter.y_range.max() + reach)
         up = self._response_axis(scatter.y_range if self.has_points else means.y, drawn)
@@ -301,15 +306,16 @@ class AlongNumbers(HeldFixed):
             chart.add(
                 Segments([(place, chart.y.low, place, height)], dash=1, is_accented=True), Highlights([place], [height])
             )
-        if broken:
-            chart.add(broken)
-        return chart.add(*(Curve(xs, ys[0], at, key=at if self.by else None) for at, (xs, ys) in enumerate(curves)))
+        if self.by and broken:  # two lines for each group would be a tangle
+            return chart.add(*broken)
+        fitted = (Curve(xs, ys[0], at, key=at if self.by else None) for at, (xs, ys) in enumerate(curves))
+        return chart.add(*broken, *fitted)
 
-    def _broken(self, line: Break, xs: Floats) -> Curve:
+    def _broken(self, line: Break, xs: Floats, setting: Setting, series: int) -> Curve:
         contrasts, at = Contrasts(line.result, line.result.fit.estimates), float(line.at)
-        xs = np.sort(np.append(xs, [at - 1e-6 * np.ptp(xs), at]))
-        ys = [float(contrasts.value(contrasts.row(line.setting(reals.typed(x))))) for x in xs]
-        return Curve(xs, self._own(np.array(ys)), dash=1)
+        xs = np.sort(np.append(xs, np.clip([at - 1e-6 * np.ptp(xs), at], xs.min(), xs.max())))
+        ys = [float(contrasts.value(contrasts.row({**setting, **line.setting(reals.typed(x))}))) for x in xs]
+        return Curve(xs, self._own(np.array(ys)), series if self.by else 1, key=series if self.by else None)
 
     def _means(self, x: Floats, y: Floats) -> Dots:
         """The mean of each tenth of the rows, in order of x; with under 100 rows, of fewer parts. Or of each value."""

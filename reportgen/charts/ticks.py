@@ -95,7 +95,7 @@ def _numbers(scale: Scale, count: int, words: Wording) -> Ticks:
     values = MaxNLocator(count, steps=[1, 2, 5, 10], integer=scale.is_whole).tick_values(scale.low, scale.high)
     last = math.floor(math.log10(values[1] - values[0]) + 0.01)
     first = math.floor(math.log10(max(-scale.low, scale.high)))
-    power = 3 * (first // 3) if first < -3 or (first > 5 and last > 2) else 0
+    power = 3 * (first // 3) if first < -3 or (first > 6 and last > 2) else 0
     inside = [float(value) for value in values if scale.low <= value <= scale.high]
     shown = [rounded(Fraction(value) / Fraction(10) ** power, min(last - power, 0)) for value in inside]
     texts = [words.plain("{number}%", number=text) if scale.is_percent else text for text in words.numbers(shown)]

@@ -17,6 +17,7 @@ from reportgen.document.figures import model_figure, plain_density_note
 from reportgen.fitting.breaks import Break
 from reportgen.fitting.design import Factor
 from reportgen.i18n.text import Text, joined
+from reportgen.prose.bends import groups_told
 from reportgen.prose.changes import Changes
 
 MOST_DOTS_BESIDE = 200  # a narrow chart of groups has little room between its names and its values
@@ -53,7 +54,8 @@ def _view(rows: RowViews, changes: Changes, line: Break | None, most_dots: int) 
         return OverTime(changes, column, rows.observed, spells)
     if changes.effects.groups(column):
         return ByGroups(changes, column, rows.observed, most_dots)
-    return AlongNumbers(changes, column, rows.observed, None if changes.effects.partners(column) else line)
+    is_drawn = not changes.effects.partners(column) or groups_told(changes, column)
+    return AlongNumbers(changes, column, rows.observed, line if is_drawn else None)
 
 
 def _shows_whole_model(context: Context, view: HeldFixed) -> bool:
@@ -61,11 +63,11 @@ def _shows_whole_model(context: Context, view: HeldFixed) -> bool:
     design, effects = context.design, view.effects
     if not has_curve(design) or effects.groups(design.numeric_columns[0]) or not view.has_points:
         return False
-    if isinstance(view, OverTime):
+    if isinstance(view, OverTime) or (isinstance(view, AlongNumbers) and view.line):
         return False
     if effects.partners(view.column):
         return True
-    if not isinstance(view, AlongNumbers) or view.is_unclear or view.turn is not None or view.line:
+    if not isinstance(view, AlongNumbers) or view.is_unclear or view.turn is not None:
         return False
     levels = sum(map(len, design.levels.values()))
     return not levels or not (effects.focus or levels > MOST_CURVES or context.fit.n > MOST_POINTS)
@@ -142,6 +144,8 @@ def _of_lines(context: Context, view: HeldFixed) -> Text:
 def _broken(context: Context, view: HeldFixed) -> Text | None:
     if not isinstance(view, AlongNumbers) or not view.line:
         return None
+    if view.by:
+        return context.words.say("They follow the bend.")
     if view.line.is_step:
         return context.words.say("The dashed line follows the step.")
     return context.words.say("The dashed line follows the bend.")
@@ -190,4 +194,6 @@ def _dots(context: Context, view: HeldFixed) -> Text | None:
     if not view.has_points:
         return None
     dots = plain_density_note(context, adjusted) or say("Dots are the data{adjusted}.", adjusted=adjusted)
-    return joined(dots, say("Adjusting moves some dots to values that no case has.") if view.share_impossible else None)
+    return joined(
+        dots, say("Any that this takes past a possible value is drawn at the limit.") if view.share_impossible else None
+    )

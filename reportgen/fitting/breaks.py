@@ -106,7 +106,10 @@ def broken(result: Result, factor: Factor, at: Fraction, *, is_step: bool, is_le
     else:
         values = np.maximum(data.base_values(factor), float(factor_at(factor, at)))
     kept = (each for each in design.regressors if not (is_level and factor in each.factors))
-    design = replace(design, regressors=(*kept, Regressor((Factor(ADDED),), design.regressors[-1].term + 1)))
+    # Each group that has a slope of its own has its own break.
+    sloped = (each.factors for each in design.regressors if factor in each.factors)
+    added = (tuple(Factor(ADDED) if each == factor else each for each in factors) for factors in sloped)
+    design = replace(design, regressors=(*kept, *(Regressor(each, design.regressors[-1].term + 1) for each in added)))
     table = replace(data.table, columns=data.table.columns | {ADDED: Numbers(values)})
     # Where the spread is wide, chance alone bends a line.
     is_uneven = not result.inference.is_robust and any(each.code == "unequal_variance" for each in result.findings)

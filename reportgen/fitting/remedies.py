@@ -42,6 +42,8 @@ def _is_spoilt_by_dependence(result: Result) -> bool:
     order = result.verdict("autocorrelation")
     if order is None or not order.is_raised:
         return False
+    if result.rows and result.rows.order is None:  # the order of a source proves little, unless the rows wander
+        return order.figures["correlation"] >= WANDERING
     return order.code not in result.inference.method.allows_for or order.figures["correlation"] >= WANDERING
 
 

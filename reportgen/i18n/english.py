@@ -58,6 +58,8 @@ def groups_named(levels: list[str], column: str) -> list[str] | None:
     lower = [level.lower() for level in levels]
     if all(is_plural(level) and not (_COUNTED.match(level) or is_adverbial(level)) for level in levels):
         return levels
+    if all(re.fullmatch(r"(1[89]|20)\d\d", level) for level in levels) and "year" in column:
+        return levels
     if {*lower} <= {*_SEXES}:
         return [_SEXES[level] for level in lower]
     if {*lower} <= _DEGREES:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reportgen.fitting.breaks import ADDED, Break, Place, best_place, broken
 from reportgen.fitting.causes import PLAIN_PATTERN
-from reportgen.fitting.contrasts import factor_at
+from reportgen.fitting.contrasts import Setting, factor_at
 from reportgen.fitting.design import Factor
 from reportgen.fitting.findings import LEVEL
 from reportgen.i18n.text import Text, joined
@@ -19,6 +19,7 @@ from reportgen.prose.steps import tidied
 # The gap between two slopes, as a share of the steeper.
 SLIGHT, SHARP = Fraction(3, 10), Fraction(1, 2)
 FEW, FAR_OFF = 0.15, Fraction(1, 3)  # a share of the rows; a slope's gap from the overall one
+MOST_GROUPS = 3
 SMALLEST_STEP = Fraction(1, 5)  # of the line's whole rise or fall
 
 
@@ -49,7 +50,10 @@ def bend_in(changes: Changes, effect: Effect, least_strength: float = 0) -> Bend
     line = broken(result, step.factor, at, is_step=place.is_step)
     if line is None:
         return None
-    test, is_uneven = Effects(line.result).of(ADDED).test, line.result.inference.is_robust != result.inference.is_robust
+    test, is_uneven = (
+        Effects(line.result).contrasts.test(ADDED),
+        line.result.inference.is_robust != result.inference.is_robust,
+    )
     if test and test.p_value > (PLAIN_PATTERN if is_uneven else LEVEL):
         return None
     return (
@@ -75,7 +79,7 @@ def _of_a_step(changes: Changes, line: Break, step: Step, where: str) -> Bend:
         else words.plain("a step down of {size}", size=size),
         "where": words.term("a time", "around {time}", time=where)
         if changes.period(step)
-        else words.plain("where {x} reaches {value}", x=changes.names.column(step.factor.column), value=where),
+        else words.plain("where {x} reaches about {value}", x=changes.names.column(step.factor.column), value=where),
     }
     if has_slope:
         slope = _slope(line, step)
@@ -91,9 +95,9 @@ def _of_a_step(changes: Changes, line: Break, step: Step, where: str) -> Bend:
     return Bend(text, line, True)
 
 
-def _slope(line: Break, step: Step, *, is_beyond: bool = False) -> Change:
+def _slope(line: Break, step: Step, where: Setting | None = None, *, is_beyond: bool = False) -> Change:
     factors = [step.factor, Factor(ADDED)] if is_beyond else [step.factor]
-    return Effects(line.result).for_steps(step, dict.fromkeys(factors, step.length))
+    return Effects(line.result).for_steps(step, dict.fromkeys(factors, step.length), where)
 
 
 def _within_each_stretch(changes: Changes, line: Break, step: Step) -> Step:
@@ -111,26 +115,23 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str, place:
     contrast = abs(sides[0].size.value - sides[1].size.value) / steeper
     if contrast < SLIGHT:
         return Bend(None, line)
-    first, second = (_clause(changes, side, step, magnitude(steeper) - 1) for side in sides)
+    first, second = (_side(changes, line, step, magnitude(steeper) - 1, is_beyond=each) for each in (False, True))
     values = {"first": first, "second": second, "where": where, "y": changes.response(sides[0].scale)}
     if changes.period(step):
         text = say(
-            "The trend in {y} is not steady: there is {first} until about {where}, and {second} after that.", **values
-        )
-    else:
-        x, plain = changes.names.column(step.factor.column), changes.words.plain
-        has_unit = changes.names.unit(Factor(step.factor.column))
-        text = say(
-            "The link between {y} and {x} is not a straight line. {until}, each rise of {step} goes with {first}. "
-            "Beyond that, it goes with {second}.",
-            until=plain("Up to about {where}", **values)
-            if has_unit
-            else plain("Until {x} is about {where}", x=x, **values),
-            step=changes.step_amount(step),
-            x=x,
+            "The trend in {y} is not steady. Until about {where}, there is {first}. After that, there is {second}.",
             **values,
         )
-    if others := changes.effects.partners(step.factor.column):  # each group has slopes of its own
+    else:
+        text = say(
+            "The link between {y} and {x} is not a straight line. With {x} up to about {where}, each rise of {step} "
+            "goes with {first}. Beyond that, it goes with {second}.",
+            step=changes.step_amount(step),
+            x=changes.names.column(step.factor.column),
+            **values,
+        )
+    others = changes.effects.partners(step.factor.column)
+    if others and not groups_told(changes, step.factor.column):
         text = joined(text, say("Those are averages over {others}.", others=changes.names.listed(others)))
     if changes.period(step):  # a reader takes a trend for the latest one
         return Bend(text, line, is_sharp=True)
@@ -138,6 +139,26 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str, place:
     overall = changes.effects.for_steps(step, {step.factor: step.length}).size.value
     usual = sides[place.share_below < 0.5].size.value
     return Bend(text, line, contrast > SHARP, fewer < FEW and abs(usual - overall) < FAR_OFF * abs(overall))
+
+
+def groups_told(changes: Changes, column: str) -> list[Setting]:
+    """Those whose own slopes are given on each side of a break, if there are few."""
+    other, *more = changes.effects.partners(column) or [None]
+    groups = changes.effects.groups(other) if other and not more else None
+    return [{other: group} for group in groups] if other and groups and len(groups) <= MOST_GROUPS else []
+
+
+def _side(changes: Changes, line: Break, step: Step, place: int, *, is_beyond: bool) -> str:
+    settings = groups_told(changes, step.factor.column) or [{}]
+    first, *rest = (_slope(line, step, where, is_beyond=is_beyond) for where in settings)
+    is_one_way = all(each.size.excludes_zero and each.size.value * first.size.value > 0 for each in (first, *rest))
+    clauses = [_clause(changes, first, step, place)]
+    clauses += [_size(changes, each, place) if is_one_way else _clause(changes, each, step, place) for each in rest]
+    if not rest:
+        return clauses[0]
+    groups = (changes.the_group(*pair) for where in settings for pair in where.items())
+    pairs = zip(clauses, groups, strict=True)
+    return changes.words.listing([changes.words.plain("{size} for {value}", size=a, value=b) for a, b in pairs])
 
 
 def _clause(changes: Changes, slope: Change, step: Step, place: int) -> str:

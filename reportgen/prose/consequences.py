@@ -8,7 +8,7 @@ from reportgen.fitting.findings import Verdict
 from reportgen.fitting.remedies import remedied
 from reportgen.i18n.text import Text, continuing, joined
 from reportgen.prose.changes import Changes
-from reportgen.prose.effects import Change, Effects
+from reportgen.prose.effects import Change, Effects, Move
 from reportgen.prose.headline import has_a_lead, stated_changes, told
 from reportgen.prose.subject import Subject
 
@@ -102,6 +102,8 @@ def _of_the_size(changes: Changes, after: Effects) -> Consequence | None:
         return None
     if lead.split_by:
         return _of_the_groups(changes, after, pairs)
+    if len(pairs) > 1:
+        return _of_a_turn(changes, pairs)
     ((old, new),) = pairs
     if not old.size.excludes_zero:
         return None
@@ -129,6 +131,22 @@ def _of_the_size(changes: Changes, after: Effects) -> Consequence | None:
             say("The main finding stands, at {size}{interval}.", size=changes.size(new), interval=changes.interval(new))
         )
     return Consequence()
+
+
+def _of_a_turn(changes: Changes, pairs: list[tuple[Change, Change]]) -> Consequence:
+    """For a rise and a fall, each of which the opening gives."""
+    old, new = max(pairs, key=lambda pair: abs(pair[1].size.value / pair[0].size.value - 1))
+    assert isinstance(old.by, Move)
+    say, shift = changes.words.say, abs(new.size.value / old.size.value - 1)
+    ends = {"start": changes.value(old.column, old.by.start), "end": changes.value(old.column, old.by.end)}
+    if not new.size.excludes_zero or old.size.value * new.size.value < 0:
+        text = say("The change from {start} to {end} is no longer clear, so the turn may not be real.", **ends)
+        return Consequence(text, is_grave=True)
+    if shift <= MOST_SHIFT:
+        return Consequence()
+    sizes = {"new": changes.size_like(new, old), "old": changes.size(old)}
+    text = say("The change from {start} to {end} is {new} instead of {old}.", **ends, **sizes)
+    return Consequence(text, is_grave=shift > LARGE_SHIFT, keeps_the_link=True)
 
 
 def _of_the_groups(changes: Changes, after: Effects, pairs: list[tuple[Change, Change]]) -> Consequence:

@@ -163,9 +163,9 @@ class Effects:
     def between(self, column: str, start: Value, end: Value, where: Setting) -> Change:
         return self._changes(column, [Move(start, end)], where)[0]
 
-    def for_steps(self, step: Step, lengths: dict[Factor, Fraction]) -> Change:
+    def for_steps(self, step: Step, lengths: dict[Factor, Fraction], where: Setting | None = None) -> Change:
         """The change when each of these factors moves by its length, told as that of one step."""
-        rates = (self.contrasts.rate(factor, length, {}) for factor, length in lengths.items())
+        rates = (self.contrasts.rate(factor, length, where or {}) for factor, length in lengths.items())
         (size,) = self.contrasts.estimates([{at: weight for rate in rates for at, weight in rate.items()}])
         return self._rescaled(Change(step.factor.column, step, size, "model"), {})
 

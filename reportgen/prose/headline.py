@@ -24,21 +24,27 @@ def finding(changes: Changes, bend: Text | None = None) -> list[Text]:
     say, effects = changes.words.say, changes.effects
     if bend:
         overall = (
-            say("Over the whole period,") if changes.is_time(effects.lead.column) else say("Over the whole range,")
+            say("Averaged over the whole period,")
+            if changes.is_time(effects.lead.column)
+            else say("Averaged over the whole range,")
         )
         first, rest = bend, [_after(overall, first), *rest]
     if len(effects.focus) < 2:
         return [_after(_conditions(changes), first), *rest]
     sentences = [_after(_beside_the_rest_in_focus(changes, effects.focus[0]), first), *rest]
     for name in effects.focus[1:MOST_TOLD]:
+        if name == effects.lead.split_by:  # the finding is already about it
+            continue
         first, *rest = told(changes, effects.of(name))
         sentences += [_after(_beside_the_rest_in_focus(changes, name), first), *rest]
     return sentences
 
 
-def _beside_the_rest_in_focus(changes: Changes, name: str) -> Text:
+def _beside_the_rest_in_focus(changes: Changes, name: str) -> Text | None:
     say, subject, held = changes.words.say, changes.subject, _held(changes)
-    others = [each for each in changes.effects.focus if each != name]
+    others = [each for each in changes.effects.focus if each not in (name, changes.effects.of(name).split_by)]
+    if not others:
+        return _conditions(changes)
     if len(held) > MOST_HELD:
         return say("Allowing for {others} and the other factors,", others=_factors(subject, others))
     return say("Allowing for {others},", others=_factors(subject, others + held))
@@ -92,7 +98,8 @@ def stated_changes(changes: Changes) -> list[Change]:
     lead = changes.effects.lead
     if lead.kind == "levels":
         return [_stated_gap(changes, lead)]
-    return [stated_change(changes, lead)] if lead.kind == "curve" else list(lead.changes)
+    is_one_figure = lead.kind == "curve" and not changes.effects.has_clear_turn(lead.column)
+    return [stated_change(changes, lead)] if is_one_figure else list(lead.changes)
 
 
 def _link(subject: Subject, columns: tuple[str, ...]) -> dict[str, Words]:
@@ -122,12 +129,16 @@ def told(changes: Changes, effect: Effect) -> list[Text]:
 def _doubt(changes: Changes, effect: Effect) -> Text | None:
     """What must be said before a size that the data does not establish."""
     subject, say = changes.subject, changes.words.say
-    if effect.test is None or changes.effects.is_clear(effect):
+    if effect.test is None or changes.effects.is_clear(effect) or _is_clear_in_a_group(effect):
         return None
     values = _link(subject, (effect.column,))
     if changes.effects.groups(effect.column):
         return say("The data shows no clear link between {y} and {x}.", **values)
     return say("This model finds no clear link between {y} and {x}.", **values)
+
+
+def _is_clear_in_a_group(effect: Effect) -> bool:
+    return bool(effect.split_by) and any(each.size.excludes_zero for each in effect.changes)
 
 
 def _size(changes: Changes, effect: Effect) -> list[Text | None]:
@@ -161,18 +172,20 @@ def _size(changes: Changes, effect: Effect) -> list[Text | None]:
     return [changes.best_guess(change) if is_unclear and change.size.value else changes.sentence(change)]
 
 
-def _clear_gap(changes: Changes, gap: Change) -> Text:
+def _gap(changes: Changes, gap: Change) -> Text:
     assert isinstance(gap.by, Move)
-    say = changes.words.say
     values = {"what": changes.level(gap.scale), "size": changes.size(gap), "interval": changes.interval(gap)}
     values |= changes.pair(gap.column, gap.by)
     if gap.size.value > 0:
-        told = say("{what} is {size} higher for {one} than for {other}{interval}.", **values)
-    else:
-        told = say("{what} is {size} lower for {one} than for {other}{interval}.", **values)
+        return changes.words.say("{what} is {size} higher for {one} than for {other}{interval}.", **values)
+    return changes.words.say("{what} is {size} lower for {one} than for {other}{interval}.", **values)
+
+
+def _clear_gap(changes: Changes, gap: Change) -> Text:
+    told, x = _gap(changes, gap), changes.names.column(gap.column)
     if changes.plain_groups(gap.column):
         return capitalised(told)
-    return say("There is a clear link with {x}: {gap}", x=changes.names.column(gap.column), gap=told)
+    return changes.words.say("There is a clear link with {x}: {gap}", x=x, gap=told)
 
 
 def _level_named(changes: Changes, column: str, level: Value) -> str:
@@ -192,9 +205,13 @@ def _between_levels(changes: Changes, gap: Change) -> Text:
         first = say("{what} seems to differ by {x}.", **named)
     if changes.from_the_reference(changes.effects.of(gap.column)):
         if gap.size.value > 0:
-            second = say("The widest gap from {other} is for {one}, where it is {size} higher{interval}.", **values)
+            second = say(
+                "Compared with {other}, it is {size} higher for {one}{interval}, which is the widest gap.", **values
+            )
         else:
-            second = say("The widest gap from {other} is for {one}, where it is {size} lower{interval}.", **values)
+            second = say(
+                "Compared with {other}, it is {size} lower for {one}{interval}, which is the widest gap.", **values
+            )
     elif gap.size.value > 0:
         second = say("At the widest gap, it is {size} higher for {one} than for {other}{interval}.", **values)
     else:
@@ -273,6 +290,8 @@ def _unclear_groups(changes: Changes, effect: Effect) -> Text | None:
     """Whose figures the opening has just given like any other."""
     assert effect.split_by is not None
     unclear = [each.group for each in effect.changes if each.size.excludes_zero is False and each.group is not None]
+    if _is_clear_in_a_group(effect) and not changes.effects.is_clear(effect):
+        return changes.words.say("Taken together, those figures fall short of a clear link.")
     if not unclear or not changes.effects.is_clear(effect):
         return None
     if len(unclear) == len(effect.changes):
@@ -296,10 +315,10 @@ def _difference_between_groups(changes: Changes, effect: Effect) -> Text | None:
         return words.say("The link clearly varies with {other}.", other=other)
     unclear = words.say("It is not clear that the link really varies with {other}.", other=other)
     overall = changes.effects.again(effect.changes[0], None)
-    if not overall.size.excludes_zero:
+    if not (overall.size.excludes_zero and changes.effects.is_clear(effect)):
         return unclear
-    values = {"size": words.hedged(changes.signed(overall), is_exact=False), "interval": changes.interval(overall)}
-    return joined(unclear, words.say("Overall, the figure is {size}{interval}.", **values))
+    told = _gap(changes, overall) if changes.effects.groups(effect.column) else changes.sentence(overall)
+    return joined(unclear, words.say("Overall,"), continuing(told))
 
 
 def _conditions(changes: Changes) -> Text | None:

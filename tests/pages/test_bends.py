@@ -28,8 +28,8 @@ def slopes(frame, at, x="x", more=""):
 def test_a_line_that_hides_a_turn_gives_both_slopes_at_once(sign, first, second):
     frame = WHOLE.assign(y=-sign * 3 * np.abs(WHOLE.x - 7) + 2 * Z + E)
     pattern = (
-        f"Allowing for z, the link between y and x is not a straight line. Until x is about 7, each rise of 1 "
-        f"goes with {first} of about #. Beyond that, it goes with {second} of about #. Over the whole range, "
+        f"Allowing for z, the link between y and x is not a straight line. With x up to about 7, each rise of 1 "
+        f"goes with {first} of about #. Beyond that, it goes with {second} of about #. Averaged over the whole range, "
         f"each extra unit of x goes with {first} of about #"
     )
     overall = abs(smf.ols("y ~ x + z", frame).fit().params.x)
@@ -86,13 +86,13 @@ def test_a_step_against_the_trend_does_not_open_the_page():
 
 @pytest.mark.parametrize(("sign", "side"), [(1, "above"), (-1, "below")])
 def test_a_misfit_with_no_break_is_placed(sign, side):
-    frame = WHOLE.assign(y=9 * WHOLE.x + sign * (2 * np.cos(np.pi * WHOLE.x) + 3 * (WHOLE.x == 4)) + E)
+    frame = WHOLE.assign(y=9 * WHOLE.x + sign * (5 * np.cos(np.pi * WHOLE.x) + 3 * (WHOLE.x == 4)) + E)
     assert f"Where x is about 4, the data tends to lie {side} the fit." in prose(frame)
 
 
 def test_a_trend_that_stops_is_no_step():
     frame = YEARS.assign(y=YEARS.t.clip(upper=60) / 5 + E / 20)
-    pattern = "there is a rise of about # per year until about 1960, and no clear change after that."
+    pattern = "Until about 1960, there is a rise of about # per year. After that, there is no clear change."
     reads(opening(frame, **IN_YEARS), pattern, slopes(frame, 1960, "year").iloc[0])
 
 
@@ -101,14 +101,31 @@ def test_a_wave_gets_no_figures():
     assert "only the overall link with x. Where x is about" in text and "dashed" not in text
 
 
-def test_groups_with_their_own_slopes_get_the_average_on_each_side():
-    frame = WHOLE.assign(y=(6 + 2 * (BASE.g == "elm")) * WHOLE.x - 5 * (WHOLE.x - 4).clip(0) + E)
-    fit = smf.ols("y ~ x * g + np.maximum(x, 4)", frame).fit().params
-    below = fit["x"] + fit["x:g[T.elm]"] / 2
-    text = prose(frame, predictors=["x", "g", {"interaction": ["x", "g"]}], focus="x")
-    pattern = "an increase of about #. Beyond that, it goes with an increase of about #. Those are averages over g."
-    reads(text, pattern, below, below + fit["np.maximum(x, 4)"])
-    assert "dashed" not in text
+def test_groups_with_their_own_slopes_each_get_both_and_are_drawn_so():
+    is_elm = BASE.g == "elm"
+    frame = WHOLE.assign(y=(6 + 2 * is_elm) * WHOLE.x - (5 - is_elm) * (WHOLE.x - 4).clip(0) + E)
+    ash, elm = (slopes(rows, 4) for _, rows in frame.groupby("g"))
+    section = page_one(frame, predictors=["x", "g", {"interaction": ["x", "g"]}], focus="x")
+    both = "an increase of about # for the “ash” group and about # for the “elm” group"
+    reads(section.prose, f"{both}. Beyond that, it goes with {both}.", *np.column_stack([ash, elm]).ravel())
+    chart = Chart(section.all(Figure)[0].panels[0], Words("en"))
+    fit = smf.ols("y ~ np.minimum(x, 4) + np.maximum(x, 4)", frame[~is_elm]).fit()
+    chart.take_curve(lambda x: fit.predict(pd.DataFrame({"x": x})).to_numpy(), frame[~is_elm].x.agg(["min", "max"]))
+
+
+def test_a_period_that_shifts_the_link_is_named_and_is_no_bend():
+    x = np.where(YEARS.t < 90, 4 + X / 2, 1 + X / 3)
+    frame = YEARS.assign(x=x, y=20 - x + 9 * (YEARS.t >= 90) + E / 3)
+    text = prose(frame, time="year")
+    sizes = [-smf.ols("y ~ x", rows).fit().params.x for rows in (frame[:90], frame)]
+    assert "leans heavily on the period from 1990 to 2019. Without it," in text
+    reads(text, "its size is about # instead of about #", *sizes)
+    assert "straight line" not in text and "mistake" not in text
+
+
+def test_a_plateau_under_a_parabola_is_not_left_as_a_fall():
+    frame = BASE.assign(y=50 - 50 * np.exp(-X / 1.5) + E / 3)
+    assert "so the turn may not be real" in opening(frame, predictors={"poly": "x"})
 
 
 def test_a_wide_spread_at_one_end_is_no_bend():
@@ -118,14 +135,14 @@ def test_a_wide_spread_at_one_end_is_no_bend():
 def test_the_first_years_of_a_series_that_slows_are_no_outliers():
     frame = YEARS[:21].assign(y=5 - 0.03 * YEARS.t[:21] - 0.1 * YEARS.t[:21].clip(upper=5) + E[:21] / 99)
     text = prose(frame, **IN_YEARS)
-    assert "until about 1905" in text and "unusual" not in text and "out of line" not in text
+    assert "Until about 1905" in text and "unusual" not in text and "out of line" not in text
 
 
 def test_a_share_that_levels_off_says_so_though_its_residuals_are_not_checked():
     random = np.random.default_rng(3)
     frame = BASE.sample(4000, replace=True, random_state=1).assign(x=random.integers(0, 10, 4000))
     frame["y"] = 1 * (random.random(4000) < 0.1 + 0.2 * frame.x.clip(upper=3))
-    pattern = "is about 3, each rise of 1 goes with an increase of about # percentage points"
+    pattern = "about 3, each rise of 1 goes with an increase of about # percentage points"
     reads(opening(frame.reset_index(drop=True)), pattern, 100 * slopes(frame, 3).iloc[0])
 
 

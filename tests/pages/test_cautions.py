@@ -227,8 +227,8 @@ def test_adjusted_dots_give_way_to_means_where_many_would_be_impossible():
     adjusted = np.sort(frame.y - smf.ols("y ~ x + z", frame).fit().params.z * (Z - Z.mean()))
     many, one, none = (prose(frame.assign(y=frame.y - low), **BOTH) for low in (0, adjusted[:2].mean(), -99))
     assert adjusted[3] < 0 and "Each dot averages cases alike in x" in many
-    assert "Dots are the data" in one and "that no case has" in one
-    assert "Dots are the data" in none and "that no case has" not in none
+    assert "Dots are the data" in one and "drawn at the limit" in one
+    assert "Dots are the data" in none and "drawn at the limit" not in none
 
 
 def test_a_line_that_runs_below_zero_where_no_row_does_says_so():
@@ -362,7 +362,11 @@ def test_an_unclear_interaction_gives_the_overall_figure_and_names_a_doubtful_gr
     fits = {name: smf.ols("y ~ x", rows).fit() for name, rows in frame.groupby("g")}
     text = opening(frame, predictors=["x", "g", {"interaction": ["x", "g"]}], focus="x")
     assert fits["ash"].pvalues.x > 0.1 and "The figure for the “ash” group could be chance." in text
-    reads(text, "Overall, the figure is about +#", np.mean([fit.params.x for fit in fits.values()]))
+    reads(
+        text,
+        "Overall, each extra unit of x goes with an increase of about #",
+        np.mean([fit.params.x for fit in fits.values()]),
+    )
 
 
 def test_each_predictor_in_focus_names_the_other_as_allowed_for():

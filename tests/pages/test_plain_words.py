@@ -69,9 +69,9 @@ def test_a_chosen_reference_or_a_control_is_what_the_opening_compares_with():
     gap = smf.ols("y ~ g", THREE).fit().params["g[T.elm]"]
     assert "higher for “elm” than for “oak”" in opening(THREE, predictors="g")
     chosen = opening(THREE, predictors={"categorical": "g", "reference": "ash"})
-    reads(chosen, "The widest gap from “ash” is for “elm”, where it is about # higher", gap)
+    reads(chosen, "Compared with “ash”, it is about # higher for “elm”", gap)
     control = opening(THREE.replace("ash", "control"), predictors="g")
-    reads(control, "The widest gap from “control” is for “elm”, where it is about # higher", gap)
+    reads(control, "Compared with “control”, it is about # higher for “elm”", gap)
 
 
 def test_a_weighted_chart_holds_the_others_at_their_weighted_averages():

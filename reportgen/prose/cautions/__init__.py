@@ -40,17 +40,24 @@ def cautions(changes: Changes, *, is_about_a_link: bool, is_teaching: bool) -> C
     by_code = {code: _caution(changes, is_about_a_link, code, each) for code, each in judged.items()}
     bends = Bends(changes, is_about_a_link).of_lesser_bends(by_code.get("curvature")) if is_about_a_link else []
     line = next((each.line for each in (*by_code.values(), *bends) if each.line), None)
+    if line and _has_a_group_apart(changes, line):
+        line, bends = None, [each for each in bends if not each.line]
+        by_code = {code: each for code, each in by_code.items() if not each.line}
     if line:
         by_code = {code: each for code, each in by_code.items() if not _is_explained(changes, code, each, line)}
     if "outlier" in by_code and "influential" in by_code:
         by_code.pop(_lesser_of_the_rows(changes, by_code), None)
+    if changes.result.analysis.forecast and by_code.keys() & {"curvature", "autocorrelation"}:
+        for code in ("unequal_variance", "non_normal"):  # its intervals are in doubt already
+            by_code.pop(code, None)
     found = [*by_code.values(), *bends]
     if is_about_a_link and not (line or changes.result.flagged_rows or is_teaching):
         found.append(Rows(changes, is_about_a_link).of_the_most_swaying())
     if is_about_a_link and not (is_teaching or "response_kind" in by_code):
         found.append(Caution(Intervals(changes, is_about_a_link).below_zero()))
     if changes.result.analysis.forecast and by_code.keys() & {"curvature", "autocorrelation"}:
-        found.insert(0, Caution(recent_misses(changes)))
+        recent = recent_misses(changes)
+        found.insert(0, Caution(recent, doubt=Doubt(Gravity.SIZE, recent, joined()) if recent else None))
     if season := season_doubt(changes.subject):
         rest = changes.words.say("Have that pattern added to the model before relying on its predictions.")
         found.insert(0, Caution(season, doubt=Doubt(Gravity.LINK, season, rest)))
@@ -85,6 +92,13 @@ def _of_the_harmless(changes: Changes, found: list[Caution]) -> Iterator[Text]:
             len(faults),
             faults=changes.words.listing(faults),
         )
+
+
+def _has_a_group_apart(changes: Changes, line: Break) -> bool:
+    """That the break leaves unexplained. The bend is then only a way of reaching for those rows."""
+    verdict = changes.result.verdict("outlier")
+    is_apart = verdict is not None and "studentised_apart" in verdict.figures
+    return is_apart and not _is_explained(changes, "outlier", Caution(), line)
 
 
 def _is_explained(changes: Changes, code: FindingCode, caution: Caution, line: Break) -> bool:

@@ -60,6 +60,8 @@ class Intervals(Teller):
         assert rows is not None
         if self.result.monitoring and self.result.monitoring.total and self.result.monitoring.total.interval:
             return Caution()  # the comparison with the baseline has said it
+        if rows.order is None and self.is_about_a_link and not any(map(self.effects.is_clear, self.effects.ranked)):
+            return Caution()  # wider intervals would change no verdict
         if rows.order is None and not is_wandering:
             statement = self.say(
                 "Cases that are listed together tend to be alike. If that is because they share a time or a place, "
@@ -136,7 +138,7 @@ class Intervals(Teller):
 
     def of_few_clusters(self, judged: Judgement) -> Caution:
         lead = self.effects.lead
-        test = lead.test if self.is_about_a_link and not lead.split_by and lead.kind != "levels" else None
+        test = lead.test if self.is_about_a_link and not lead.split_by else None
         if test and test.p_value < FAR_FROM_BORDERLINE * self.result.inference.significance:
-            return Caution(joined(judged.statement, self.say("The main finding is far from borderline, though.")))
+            return Caution(joined(judged.statement, self.say("The link itself is far from borderline, though.")))
         return Caution(joined(judged.statement, judged.advice))

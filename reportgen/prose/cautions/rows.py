@@ -8,9 +8,11 @@ from reportgen.fitting.findings import Verdict
 from reportgen.i18n.text import Text, continuing, joined
 from reportgen.maths.rounding import brief
 from reportgen.prose.cautions.caution import Caution, Teller, doubt_of
+from reportgen.prose.consequences import Consequence
 from reportgen.prose.verdicts import Judgement, rows_named
 
 SWAYING, FEWEST_DF = 0.5, 10  # Cook's distance; with fewer degrees of freedom, some row nearly always sways
+SHORTEST_PERIOD = 5  # rows
 HEAVY, MUCH_OF_THE_WEIGHT = 3, 0.08  # times the mean weight; a share of it all
 MOST_HARMLESS_NAMED, MOST_NAMED_AT_ONCE = 2, 3  # rows
 
@@ -21,6 +23,8 @@ class Rows(Teller):
         if "cooks_distance" not in verdict.figures and self._are_in_unseen_levels(verdict):
             return Caution()
         found, statement = self.consequence(verdict), self._rows_stated(verdict, judged)
+        if period := self._period_of(verdict):
+            return self._of_a_period(verdict, period, found)
         if count >= ROWS_KEPT and self.result.response_kind and not (found and found.is_grave):
             return Caution()  # a count has its long tail by nature
         check = words.say_count(
@@ -50,6 +54,30 @@ class Rows(Teller):
             opening = words.say("But the main finding leans heavily on {rows}.", rows=rows_named(self.subject, verdict))
         doubt = doubt_of(found, joined(opening, outcome), joined(statement, check))
         text = joined(statement, outcome, found.others, check)
+        return Caution(text, doubt=doubt, rows=verdict.rows, unsettled=found.unsettled)
+
+    def _period_of(self, verdict: Verdict) -> dict[str, str] | None:
+        """Its `start` and `end`, where the rows fill a stretch of a series."""
+        rows = self.result.rows
+        if not (rows and rows.time and rows.order is not None) or len(verdict.rows) < SHORTEST_PERIOD:
+            return None
+        places = np.flatnonzero(np.isin(rows.order, verdict.rows))
+        if len(places) < len(verdict.rows) or np.ptp(places) >= 1.25 * len(places):
+            return None
+        start, end = (self.subject.names.moment(rows.table, rows.time, int(rows.order[at])) for at in places[[0, -1]])
+        return {"start": start, "end": end}
+
+    def _of_a_period(self, verdict: Verdict, period: dict[str, str], found: Consequence | None) -> Caution:
+        statement = self.say("The period from {start} to {end} stands apart from the rest.", **period)
+        advice = self.say("Look for what changed then.")
+        if not (found and found.text):
+            return Caution(joined(statement, advice), rows=verdict.rows)
+        outcome = joined(self.words.say_count("Without it,", "Without them,", 1), continuing(found.text))
+        opening = joined(
+            self.say("But the main finding leans heavily on the period from {start} to {end}.", **period), outcome
+        )
+        doubt = doubt_of(found, opening, joined(statement, advice))
+        text = joined(statement, outcome, found.others, advice)
         return Caution(text, doubt=doubt, rows=verdict.rows, unsettled=found.unsettled)
 
     def of_the_most_swaying(self) -> Caution:

@@ -33,6 +33,7 @@ FindingCode = Literal[
     "response_kind",
     "needs_intercept",
     "few_clusters",
+    "missed_season",
 ]
 
 

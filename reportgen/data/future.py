@@ -3,7 +3,7 @@
 import numpy as np
 
 from reportgen.config.analysis import Analysis
-from reportgen.data.seasons import months_of, weekdays_of, with_seasons
+from reportgen.data.seasons import first_days, months_of, months_of_years, place_in_month, weekdays_of, with_seasons
 from reportgen.data.table import Floats, Integers, Numbers, Table
 from reportgen.errors import ModelError
 
@@ -39,21 +39,20 @@ def _step(times: Floats | Integers) -> float | None:
     return float(np.ptp(times) / np.rint(multiples).sum()) if is_regular else None
 
 
-def _first_days(months: Floats | Integers) -> Floats:
-    return months.astype(np.int64).astype("datetime64[M]").astype("datetime64[D]").astype(np.float64)
-
-
 def _following(times: Floats, count: int, *, is_date: bool) -> Floats | None:
     ahead = np.arange(1, count + 1)
     step = _step(times)
+    place = place_in_month(Numbers(times, is_date))
+    if place is not None and np.diff(counted := months_of_years(times)).all() and (in_months := _step(counted)):
+        return np.asarray(np.round(1970 + (counted[-1] + in_months * ahead + place) / 12, 8))
     months = months_of(times) if is_date else None
     is_weeks = step is not None and step % 7 == 0 and len(times) > 2
     if months is not None and np.diff(months).all() and not is_weeks and (in_months := _step(months)):
         coming = months[-1] + np.rint(in_months * ahead)
-        ends = _first_days(coming + 1) - 1
-        if (times == _first_days(months + 1) - 1).all():
+        ends = first_days(coming + 1) - 1
+        if (times == first_days(months + 1) - 1).all():
             return np.asarray(ends)
-        return np.asarray(np.minimum(_first_days(coming) + (times - _first_days(months))[-1], ends))
+        return np.asarray(np.minimum(first_days(coming) + (times - first_days(months))[-1], ends))
     if step is None:
         return None
     if is_date and step == 1 and len(times) >= FEWEST_WORKING_DAYS and weekdays_of(times).max() < SATURDAY:

@@ -1,7 +1,7 @@
 """The page that compares a job's groups."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -16,14 +16,13 @@ from reportgen.document.drafts import figure, listed
 from reportgen.document.model import Chapter, Document, Section
 from reportgen.document.tables import count_column, limit_columns, number_column, text_column
 from reportgen.fitting.design import INTERCEPT, Factor, Regressor
-from reportgen.fitting.missed_season import missed_season
 from reportgen.fitting.result import Result
 from reportgen.fitting.statistics import coefficient_values, monitoring_values
 from reportgen.i18n.text import Link, Text, Words, joined
 from reportgen.i18n.wording import NO_VALUE, Wording
 from reportgen.maths import reals
 from reportgen.maths.markup import formula
-from reportgen.maths.rounding import Decimals
+from reportgen.maths.rounding import Decimals, rounded, summarised
 from reportgen.prose.monitoring import newest_time
 from reportgen.prose.names import Names
 from reportgen.prose.subject import Subject
@@ -53,7 +52,6 @@ def overview(result: Result, words: Wording) -> dict[str, Any]:
         "findings": findings,
         "monitoring": monitoring_values(result),
         "newest": result.monitoring and newest_time(Subject(result, words), result.monitoring),
-        "missed_season": asdict(season) if (season := missed_season(result)) else None,
     }
 
 
@@ -106,8 +104,8 @@ def _checks(entries: list[Entry], newest: int | None, words: Wording) -> Iterato
 
 def _quiet(checked: list[Entry], newest: int, words: Wording) -> Text:
     verdict = words.say_count(
-        "No alarm: the newest row is as expected in each group that was built.",
-        "No alarm: the total of the newest {count} rows is as expected in each group that was built.",
+        "No alarm: the newest figure is as expected in each group that was built.",
+        "No alarm: the total of the newest {count} figures is as expected in each group that was built.",
         newest,
     )
     times = list(dict.fromkeys(values["newest"] for entry in checked for values in entry.analyses if values["newest"]))
@@ -147,10 +145,8 @@ def _against_baselines(
         headers["difference"] = words.plain("Difference")
         headers["difference_low"] = words.term("limit of an interval", "Lower")
         headers["difference_high"] = words.term("limit of an interval", "Upper")
-        columns = [
-            number_column(header, _typed(total[key] for _, total in off), words, analysis.decimals)
-            for key, header in headers.items()
-        ]
+        figures = [[reals.typed(total[key]) for key in headers] for _, total in off]
+        columns = list(_totals(list(headers.values()), figures, words, analysis.decimals))
         shares = _typed(total["share"] and round(100 * total["share"], 1) for _, total in off)
         columns.append(number_column(words.plain("Difference (%)"), shares, words, 1))
         caption = words.say(
@@ -166,6 +162,15 @@ def _against_baselines(
         verdict = joined(words.say("This is about all the rows outside the baseline, and sets off no alarm."), verdict)
     title = analysis.title or words.plain("Against the baseline")
     return Section(f"monitoring-{position + 1}", title, (Paragraph(verdict), *blocks))
+
+
+def _totals(
+    headers: list[str], rows: list[list[Fraction]], words: Wording, decimals: Decimals
+) -> Iterator[TableColumn]:
+    """Each row ends with a difference and its limits. All are in one unit, so all have the same places and commas."""
+    finest = min(0, *(shown.place for *_, value, low, high in rows for shown in summarised(value, low, high, decimals)))
+    for header, values in zip(headers, zip(*rows, strict=True), strict=True):
+        yield TableColumn(header, tuple(words.cell(value, rounded(value, finest), grouped=True) for value in values))
 
 
 def _names(rows: list[tuple[Entry, dict[str, Any]]], words: Wording) -> TableColumn:
@@ -190,11 +195,11 @@ def _faults(values: dict[str, Any], words: Wording) -> str:
         "response_kind": words.plain("Unsuitable response"),
         "needs_intercept": words.plain("Missing intercept"),
         "few_clusters": words.plain("Few clusters"),
+        "missed_season": words.plain("Missed season"),
         "exact_fit": words.term("what a check is about", "Exact fit"),
         "extrapolation": words.term("what a check is about", "Extrapolation"),
     }
-    season = [words.plain("Missed season")] if values["missed_season"] else []
-    return ", ".join([*season, *(named[code] for code in values["findings"])]) or NO_VALUE
+    return ", ".join(named[code] for code in values["findings"]) or NO_VALUE
 
 
 def _overview(rows: list[tuple[Entry, dict[str, Any]]], words: Wording, decimals: Decimals) -> TableBlock:

@@ -1,18 +1,19 @@
 """A pattern that repeats in the residuals of a model that predicts over time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from reportgen.config.analysis import Cycle
-from reportgen.data.seasons import months_of
+from reportgen.data.seasons import is_in_years, months_of
 from reportgen.data.table import Floats, Integers, Numbers
 from reportgen.fitting.distributions import f_tail
-from reportgen.fitting.result import Result
+from reportgen.fitting.observations import Observations
 
 SIGNIFICANCE = 0.005  # for the usual length, and again for all the others together
 LEAST_SHARE = 0.15  # of the misses, for a pattern to matter
+LEAST_BESIDE_DRIFT = 0.03  # its share of them with the drift left in
 LONGEST = 60  # periods
 MOST_PERIODS = 20_000  # the newest
 FEWEST_PERIODS = 8
@@ -22,6 +23,7 @@ FEWEST_PERIODS = 8
 class MissedSeason:
     length: int  # in periods
     cycle: Cycle | None  # where it is one of the calendar's
+    p_value: float = field(default=0, compare=False)  # allowing for the number of lengths tried
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,8 @@ class _Clock:
     is_open: bool = True  # to cycles of other lengths
 
 
-def missed_season(result: Result) -> MissedSeason | None:
-    rows = result.rows
-    if not (rows and rows.time and len(result.predictions)) or result.fit.is_exact:
+def missed_season(rows: Observations) -> MissedSeason | None:
+    if not rows.time:
         return None
     column = rows.table.columns[rows.time]
     if not isinstance(column, Numbers):
@@ -49,18 +50,18 @@ def season_in(times: Floats, misses: Floats, *, is_date: bool) -> MissedSeason |
     if len(np.unique(times)) < FEWEST_PERIODS:
         return None
     for clock in _clocks(times, is_date=is_date):
-        length = _repeating_length(*_by_period(clock.periods, misses), clock.length)
-        if length and length == clock.length:
-            return clock.season
+        length, p_value = _repeating_length(*_by_period(clock.periods, misses), clock.length)
+        if clock.season and length == clock.length:
+            return replace(clock.season, p_value=p_value)
         if length and clock.is_open:
-            return MissedSeason(length, None)
+            return MissedSeason(length, None, p_value)
     return None
 
 
 def _clocks(times: Floats, *, is_date: bool) -> Iterator[_Clock]:
     distinct = np.unique(times)
-    step, is_in_years = float(np.median(np.diff(distinct))), not is_date and 1000 < distinct[0] < distinct[-1] < 2200
-    days = step if is_date else step * 365.25 if is_in_years else 0
+    step = float(np.median(np.diff(distinct)))
+    days = step if is_date else step * 365.25 if is_in_years(distinct) else 0
     # Gaps are counted one by one, so that a rounded step does not drift.
     counts = np.append(0, np.cumsum(np.rint(np.diff(distinct) / step))).astype(np.int64)
     counts = counts[np.searchsorted(distinct, times)]
@@ -83,12 +84,14 @@ def _by_period(periods: Integers, misses: Floats) -> tuple[Integers, Floats]:
     return periods[-MOST_PERIODS:], (np.bincount(places, misses) / counts)[-MOST_PERIODS:]
 
 
-def _repeating_length(periods: Integers, misses: Floats, usual: int | None) -> int | None:
-    """An F test of each length's means. The usual length leads, since its parts and multiples repeat with it."""
+def _repeating_length(periods: Integers, misses: Floats, usual: int | None) -> tuple[int, float]:
+    """An F test of each length's means, or 0. The usual length leads, since its parts and multiples repeat with it."""
     # The miss before and the time are allowed for, so that a slow wander is not taken for a season.
     columns = np.array([np.append(0, misses[:-1]), (periods - periods[0]) / max(np.ptp(periods), 1), misses])
-    n, lengths, costs = len(misses), range(2, min(LONGEST, len(misses) // 2) + 1), {}
-    total = _unexplained(columns, np.zeros(n, dtype=np.int64))
+    n, lengths, found = len(misses), range(2, min(LONGEST, len(misses) // 2) + 1), []
+    # A very smooth wander leaves so little that any trace would pass, such as the trend's longer step over a weekend.
+    drifting = np.array([np.arange(n) / n, *columns[1:]])
+    total, with_drift = (_unexplained(each, np.zeros(n, dtype=np.int64)) for each in (columns, drifting))
     for length in lengths if total else ():
         _, phases, counts = np.unique(periods % length, return_inverse=True, return_counts=True)
         used, spare = len(counts) - 1, n - len(counts) - 2
@@ -97,10 +100,15 @@ def _repeating_length(periods: Integers, misses: Floats, usual: int | None) -> i
             continue
         left = max(_unexplained(columns, phases), total * 1e-12)
         matters = left / spare < (1 - LEAST_SHARE) * total / (used + spare)
-        tries = 1 if length == usual else len(lengths)
-        if matters and f_tail((total - left) / used / (left / spare), used, spare) * tries < SIGNIFICANCE:
-            costs[length] = n * np.log(left) + used * np.log(n)  # Schwarz's criterion
-    return min(costs, key=lambda length: (length != usual, costs[length]), default=None)
+        p_value = f_tail((total - left) / used / (left / spare), used, spare) * (1 if length == usual else len(lengths))
+        if (
+            matters
+            and p_value < SIGNIFICANCE
+            and _unexplained(drifting, phases) < (1 - LEAST_BESIDE_DRIFT) * with_drift
+        ):
+            cost = n * np.log(left) + used * np.log(n)  # Schwarz's criterion
+            found.append((length != usual, cost, length, p_value))
+    return min(found)[2:] if found else (0, 1)
 
 
 def _unexplained(columns: Floats, phases: Integers) -> float:

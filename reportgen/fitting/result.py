@@ -21,6 +21,7 @@ from reportgen.fitting.exact import cross_sums
 from reportgen.fitting.findings import Verdict, of_clusters, of_overlap
 from reportgen.fitting.inference import Inference
 from reportgen.fitting.least_squares import Fit
+from reportgen.fitting.missed_season import SIGNIFICANCE, MissedSeason, missed_season
 from reportgen.fitting.moments import ONE, Y
 from reportgen.fitting.monitoring import Monitoring
 from reportgen.fitting.observations import Observations
@@ -84,9 +85,16 @@ class Result:
                 found.append(of_overlap(inflation))
             if self.analysis.cluster:
                 found.append(of_clusters(self.rows, self.analysis.cluster))
+            if self.missed_season:
+                found.append(Verdict("missed_season", "raised", self.missed_season.p_value, SIGNIFICANCE))
         if self.predictions.beyond and not self.analysis.forecast:  # a forecast always does, and says so itself
             found.append(Verdict("extrapolation", "raised", rows=self.predictions.beyond))
         return tuple(found)
+
+    @cached_property
+    def missed_season(self) -> MissedSeason | None:
+        """Looked for only where the model predicts."""
+        return missed_season(self.rows) if self.rows and len(self.predictions) and not self.fit.is_exact else None
 
     def _known_ranges(self) -> Ranges:
         return ranges_of(self.rows) if self.rows else {}

@@ -28,20 +28,7 @@ def summary(analyses: list[dict[str, Any]], prefix: str) -> list[str]:
             lines.append(f"  No row is left for {name}: {', '.join(levels[:10])}{', …' * (len(levels) > 10)}")
         if codes := [finding["code"] for finding in analysis["findings"]]:
             lines.append(f"  Findings: {', '.join(codes)}")
-    return lines
-
-
-def missed_seasons(overviews: list[dict[str, Any]]) -> list[str]:
-    """With the mend, which has no place on a page for a reader."""
-    lines = []
-    for season in filter(None, (each["missed_season"] for each in overviews)):
-        mend = "Give the times as dates, and add {season: TIME} to predictors; or add the cycle as a category."
-        if season["cycle"]:
-            mend = (
-                f"Add {{season: TIME, cycle: {season['cycle']}}} to predictors. "
-                "TIME must hold dates, such as 2024-03-31, 2024-03 or 2024-Q1, and not decimal years."
-            )
-        lines.append(f"  The model lacks a season: its misses repeat about every {season['length']} periods. {mend}")
+        lines += [f"  {each['message']}" for each in analysis["findings"] if each["code"] == "missed_season"]
     return lines
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from reportgen.config.job import Job
 from reportgen.errors import OutputError, ReportgenError
-from reportgen.jobs.changes import changes, missed_seasons, summary
+from reportgen.jobs.changes import changes, summary
 from reportgen.jobs.claims import Claims
 from reportgen.jobs.destination import Destination
 from reportgen.jobs.fingerprint import digest, file_digest
@@ -103,7 +103,7 @@ class Publisher:
             student_data=digest([each.values_digest for each in task.inputs]) if task.student else "",
             results_file=results_file,
             who=who,
-            lines=[] if task.student else [*summary(made.analyses, prefix), *missed_seasons(made.overview)],
+            lines=[] if task.student else summary(made.analyses, prefix),
         )
         self._draft(task.stem, record, made)
         self._stems.update(filter(None, (task.stem, task.key_stem)))

@@ -23,6 +23,7 @@ GRAVEST_FIRST: tuple[FindingCode, ...] = (
     "exact_fit",
     "response_kind",
     "needs_intercept",
+    "missed_season",
     "influential",
     "curvature",
     "autocorrelation",

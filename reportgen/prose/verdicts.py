@@ -14,6 +14,7 @@ from reportgen.i18n.text import Text, Words, joined
 from reportgen.i18n.wording import Wording
 from reportgen.maths.formula import Formula
 from reportgen.prose import advice
+from reportgen.prose.missed_season import missed_pattern, term_to_add
 from reportgen.prose.predictions import extrapolation
 from reportgen.prose.subject import Subject
 
@@ -38,6 +39,7 @@ def topics(words: Wording) -> dict[str, str]:
         "response_kind": words.term("what a check is about", "Kind of response"),
         "needs_intercept": words.term("what a check is about", "Intercept"),
         "few_clusters": words.term("what a check is about", "Clusters"),
+        "missed_season": words.term("what a check is about", "Season"),
         "exact_fit": words.term("what a check is about", "Exact fit"),
         "extrapolation": words.term("what a check is about", "Extrapolation"),
     }
@@ -319,6 +321,11 @@ def _clusters(subject: Subject, verdict: Verdict) -> Judgement:
     return Judgement(statement, advice=words.say("Treat a borderline result as unproven."))
 
 
+def _season(subject: Subject, verdict: Verdict) -> Judgement:
+    evidence = subject.words.say("The test of the residuals' means over the cycle gives {p}.", p=_p(subject, verdict))
+    return Judgement(missed_pattern(subject), evidence, term_to_add(subject))
+
+
 def _collinearity(subject: Subject, verdict: Verdict) -> Judgement:
     words = subject.words
     statement = words.say("The predictors do not overlap enough to blur their coefficients badly.")
@@ -378,6 +385,8 @@ def _judge_of(code: FindingCode) -> Callable[[Subject, Verdict], Judgement]:
             return _intercept
         case "few_clusters":
             return _clusters
+        case "missed_season":
+            return _season
         case "exact_fit":
             return _exact
         case "extrapolation":

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from reportgen.fitting.missed_season import MissedSeason, season_in
-from tests.support import run, write_config
+from tests.support import build, run, write_config
 
 
 def days(count, frequency):
@@ -44,6 +44,13 @@ def test_noise_a_wander_or_an_outlier_is_seldom_taken_for_a_season(fault):
     assert sum(bool(season_in(times, misses, is_date=False)) for misses in series) <= 6
 
 
+@pytest.mark.parametrize("count", [60, 250])
+def test_a_very_smooth_drift_over_working_days_is_seldom_taken_for_a_week(count):
+    random, times = np.random.default_rng(5), days(count, "B")
+    series = (about_the_trend(times, random.normal(size=count).cumsum().cumsum()) for _ in range(100))
+    assert sum(bool(season_in(times, misses, is_date=True)) for misses in series) < 10
+
+
 def test_a_season_that_shifts_is_not_taken_for_a_long_cycle():
     steps = np.arange(108)
     misses = np.resize([4, 0, -4, 0], 108) * np.sign(steps - 53.5) + np.random.default_rng(4).normal(size=108)
@@ -61,10 +68,16 @@ def quarters(is_dated):
 @pytest.mark.parametrize("is_dated", [False, True])
 def test_the_terminal_gives_the_mend(tmp_path, is_dated):
     write_config(tmp_path, **quarters(is_dated), formats="csv")
-    assert "every 4 periods. Add {season: TIME, cycle: quarter}" in run(tmp_path, "build", "config.yaml").stdout
+    assert "Add {season: t, cycle: quarter}" in run(tmp_path, "build", "config.yaml").stdout
 
 
 def test_a_model_with_its_season_is_left_alone(tmp_path):
     write_config(tmp_path, **quarters(True) | {"predictors": ["t", {"season": "t", "cycle": "quarter"}]}, formats="csv")
     done = run(tmp_path, "build", "config.yaml")
-    assert (done.returncode, "lacks a season" in done.stdout) == (0, False)
+    assert (done.returncode, "missed_season" in done.stdout) == (0, False)
+
+
+def test_it_is_a_finding_that_a_job_can_forbid(tmp_path):
+    made = build(tmp_path, quarters(True) | {"checks": {"forbid": ["missed_season"]}})
+    assert made.status == 3
+    assert "missed_season" in [each["code"] for each in made.analyses[0]["findings"]]

@@ -18,5 +18,5 @@ def test_an_alarm_s_page_leads_with_the_rows_that_it_judged(tmp_path, newest):
 def test_a_forecast_owns_up_to_a_missing_season(tmp_path, is_dated):
     build(tmp_path, quarters(is_dated), "html")
     text = words(tmp_path / "built/out.html")
-    assert text.count("follow the seasons of the year") == 1
+    assert text.count("But the values follow the seasons of the year") == 1
     assert ("For t, a coefficient is per day." in text) == is_dated

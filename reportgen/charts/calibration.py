@@ -22,4 +22,4 @@ def calibration_chart(names: Names, rows: Observations, calibration: Calibration
     if 0 < len(found) <= MOST_GUIDED:
         pairs = zip(found, readings, strict=True)
         chart.add(Segments([((chart.x.low, up, at, up), (at, up, at, chart.y.low)) for at, up in pairs], dash=1))
-    return chart.add(Highlights(found, readings, "square"))
+    return chart.add(Highlights(found, readings, "square", is_open=True))

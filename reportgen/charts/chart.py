@@ -24,6 +24,7 @@ class Scale:
     is_log: bool = False  # its limits, and the marks, are still in the data's own units
     is_whole: bool = False  # so no tick falls between two years
     is_monthly: bool = False  # so no tick falls between two months
+    tick_day: float = 0  # a day that ticks by the week fall on
     is_percent: bool = False  # so each tick has the sign
     notes: tuple[str, ...] = ()  # one after each of the names, and never cut
     siblings: tuple[str, ...] = ()  # the labels of neighbouring panels, which this one must not be cut to look like
@@ -128,6 +129,7 @@ class Highlights:
     x: ArrayLike
     y: ArrayLike
     shape: Literal["diamond", "square"] = "diamond"
+    is_open: bool = False  # so that data under them shows
 
 
 @dataclass(frozen=True)

@@ -281,7 +281,7 @@ class Plot:
             linestyle="none",
             markersize=5.5 * self.weight,
             markeredgewidth=1.1 * self.weight,
-            markerfacecolor="white",
+            markerfacecolor="none" if points.is_open else "white",
             color=self.look.accent,
             zorder=6,
         )

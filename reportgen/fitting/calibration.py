@@ -19,6 +19,7 @@ from reportgen.fitting.transforms import Interval
 from reportgen.maths import reals
 
 DETECTION, QUANTIFICATION = Fraction(33, 10), Fraction(10)  # standard deviations, as in ICH Q2
+MOST_OFF = 0.2  # for a recovery: the usual limit at the lowest standard of a bioanalytical method
 Flag = Literal["below_lod", "below_loq", "below_standards", "above_standards"]
 
 
@@ -62,7 +63,8 @@ class Calibration:
             factor * self.low_sigma / abs(self.slope) if self.low_sigma and self.is_clear else None
             for factor in (DETECTION, QUANTIFICATION)
         )
-        self.unknowns = [self._unknown(name, readings, at) for name, at in _samples(readings, analysis.id)]
+        self.has_names = SAMPLE in readings.labels
+        self.unknowns = [self._unknown(name, readings, at) for name, at in _samples(readings)]
 
     def _lowest_weight(self) -> Fraction:
         name, data = self._fit.design.weights, self._rows.data
@@ -77,6 +79,15 @@ class Calibration:
             self._rows.data.fractions((each,), np.array(positions)) for each in (self.x, self._fit.design.response)
         )
         return [Standard(x, y, self.read_back(y)) for x, y in zip(xs, ys, strict=True)]
+
+    def poor_recoveries(self) -> list[tuple[float, float]]:
+        """Each amount whose standards read back far from it on average, with their recovery. The worst is first."""
+        amounts, codes, counts = np.unique(self._rows.data.base_values(self.x), return_inverse=True, return_counts=True)
+        readings = np.bincount(codes, self._rows.data.base_values(self._fit.design.response)) / counts
+        found = (readings - float(self.intercept)) / float(self.slope)
+        poor = np.flatnonzero((amounts > 0) & (np.abs(found - amounts) > MOST_OFF * amounts))
+        pairs = zip(amounts[poor].tolist(), (found[poor] / amounts[poor]).tolist(), strict=True)
+        return sorted(pairs, key=lambda pair: -abs(pair[1] - 1))
 
     def _unknown(self, name: str, table: Table, positions: list[int]) -> Unknown:
         values = table.numbers(self._fit.design.response.column).values
@@ -117,9 +128,9 @@ class Calibration:
         return tuple(found)
 
 
-def _samples(readings: Table, id_column: str | None) -> list[tuple[str, list[int]]]:
+def _samples(readings: Table) -> list[tuple[str, list[int]]]:
     """Each sample's name and rows, in the order in which they first come. A row with no name stands alone."""
-    labels = readings.labels.get(SAMPLE) or readings.labels.get(id_column or SAMPLE)
+    labels = readings.labels.get(SAMPLE)
     samples: dict[str | int, list[int]] = {}
     for position in range(len(readings)):
         samples.setdefault((labels and labels.text(position)) or position + 1, []).append(position)

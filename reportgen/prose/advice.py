@@ -19,8 +19,20 @@ def _lowest(subject: Subject, column: str) -> float:
     return float(subject.result.extent(Factor(column))[0])
 
 
+def _narrower_range(subject: Subject) -> Text:
+    """A calibration takes only a straight line."""
+    return subject.words.say(
+        "So a sample may be off by more than its interval says. Narrow the standards to a range where the line is "
+        "straight, and dilute the samples into it."
+    )
+
+
 def for_curvature(subject: Subject, verdict: Verdict) -> Text:
     say, design = subject.words.say, subject.design
+    if subject.analysis.calibrate:
+        return _narrower_range(subject)
+    if not verdict.columns and subject.analysis.forecast:
+        return say("Try a curved trend, or fit only the recent past.")
     if not verdict.columns:
         if len(design.columns) > 1 and _can_log_response(subject):
             return say("Try an interaction between predictors, or a logarithm of the response.")
@@ -46,18 +58,25 @@ def for_curvature(subject: Subject, verdict: Verdict) -> Text:
 
 def for_uneven_means(subject: Subject, column: str) -> Text:
     rows, name = subject.result.rows, subject.names.column(column)
+    if subject.analysis.calibrate:
+        return _narrower_range(subject)
     if rows and len(np.unique(rows.table.numbers(column).values)) > MOST_LEVELS:
         return subject.words.say("Try a polynomial in {name}, or fit each stretch of it separately.", name=name)
     return subject.words.say("Try treating {name} as a category.", name=name)
 
 
 def _can_log_response(subject: Subject) -> bool:
-    response = subject.design.response
-    return response.transform is None and _lowest(subject, response.column) > 0
+    response, is_refused = subject.design.response, subject.analysis.calibrate or subject.analysis.baseline
+    return not is_refused and response.transform is None and _lowest(subject, response.column) > 0
 
 
 def for_unequal_variance(subject: Subject, verdict: Verdict) -> Text:
     say, robust = subject.words.say, _setting("standard_errors: hc3")
+    if subject.analysis.calibrate:
+        if subject.design.weights or verdict.figures.get("growth", 0) <= 0:
+            return say("The intervals may mislead: give weights that follow the spread of the readings.")
+        weights = _setting(f"weights: {{inverse: {subject.design.columns[0]}}}")
+        return say("The intervals may mislead: set {setting}.", setting=weights)
     if subject.design.weights:
         return say("The intervals may mislead: check the weights, or set {setting}.", setting=robust)
     if _can_log_response(subject) and verdict.figures.get("growth", 0) > 0:
@@ -77,6 +96,8 @@ def for_shape(subject: Subject, verdict: Verdict) -> Text:
 def for_dependence(subject: Subject, verdict: Verdict) -> Text:
     say, analysis, rows = subject.words.say, subject.analysis, subject.result.rows
     assert rows is not None
+    if analysis.calibrate:
+        return say("The instrument may have drifted. Read the standards again, in a random order.")
     if rows.order is None:
         return say(
             "The findings may be far less certain than they look. If the rows follow time, set {time} and {hac}; "
@@ -104,7 +125,9 @@ def for_dependence(subject: Subject, verdict: Verdict) -> Text:
     )
 
 
-def for_groups(subject: Subject) -> Text:
+def for_groups(subject: Subject) -> Text | None:
+    if subject.analysis.calibrate:
+        return None
     return subject.words.say(
         "If the rows follow several sites or people, the intervals may be too narrow: set {setting}.",
         setting=_setting("standard_errors: {cluster: …}"),
@@ -140,7 +163,7 @@ def _better_model(subject: Subject) -> Text:
 
 
 def for_response_kind(subject: Subject) -> Text:
-    if subject.result.inference.is_robust:
+    if subject.result.inference.is_robust or subject.analysis.calibrate:
         return _better_model(subject)
     robust = subject.words.say("For sounder intervals here, set {setting}.", setting=_setting("standard_errors: hc3"))
     return joined(_better_model(subject), robust)

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import assert_never
 
-from reportgen.fitting.calibration import Calibration, Flag, Unknown
+from reportgen.fitting.calibration import MOST_OFF, Calibration, Flag, Unknown
 from reportgen.i18n.text import Text, joined
 from reportgen.i18n.wording import Wording
-from reportgen.maths.rounding import brief, summarised
+from reportgen.maths import reals
+from reportgen.maths.rounding import brief, rounded, summarised
 from reportgen.prose.subject import Subject
+
+MOST_NAMED = 5  # samples
 
 
 def flag_in_words(flag: Flag, words: Wording) -> str:
@@ -59,8 +62,8 @@ def _span(subject: Subject, calibration: Calibration, sound: list[Unknown]) -> T
     if len(sound) == 1:
         return subject.words.say("The line puts {name} at {low} in sample {first}.", **values)
     return subject.words.say_count(
-        "In {count} sample, the line puts {name} between {low} ({first}) and {high} ({last}).",
-        "In {count} samples, the line puts {name} between {low} ({first}) and {high} ({last}).",
+        "In {count} sample, the line puts {name} between {low} (sample {first}) and {high} (sample {last}).",
+        "In {count} samples, the line puts {name} between {low} (sample {first}) and {high} (sample {last}).",
         len(sound),
         high=amount(highest),
         last=highest.name,
@@ -72,11 +75,15 @@ def _left_aside(subject: Subject, calibration: Calibration, sound: list[Unknown]
     told = {each.name for each in sound}
     if not (others := [each.name for each in calibration.unknowns if each.name not in told]):
         return None
+    if len(others) > MOST_NAMED:
+        return subject.words.say(
+            "It cannot reliably measure the other {number}.", number=subject.words.count(len(others))
+        )
     return subject.words.say_count(
         "It cannot measure sample {names} reliably.",
         "It cannot measure samples {names} reliably.",
         len(others),
-        names=subject.words.listing(others, 4),
+        names=subject.words.listing(others),
     )
 
 
@@ -91,6 +98,25 @@ def limits_in_words(subject: Subject, calibration: Calibration) -> Text | None:
         lod=amount(calibration.lod),
         loq=amount(calibration.loq),
     )
+
+
+def _of_recovery(subject: Subject, calibration: Calibration) -> Text | None:
+    words = subject.words
+    if not (calibration.is_clear and (poor := calibration.poor_recoveries())):
+        return None
+    (amount, recovery), *others = poor
+    worst = words.say(
+        "The standard of {amount} reads back at {share} of its true value, so do not rely on results near it.",
+        amount=subject.names.about(brief(amount), calibration.x),
+        share=words.plain("{number}%", number=words.about(rounded(Fraction(100 * recovery), 0))),
+    )
+    more = words.say_count(
+        "{count} other standard is also off by more than {limit}.",
+        "{count} other standards are also off by more than {limit}.",
+        len(others),
+        limit=words.percent(reals.typed(MOST_OFF)),
+    )
+    return joined(worst, more if others else None)
 
 
 def cautions(subject: Subject, calibration: Calibration) -> Iterator[Text]:
@@ -110,6 +136,8 @@ def cautions(subject: Subject, calibration: Calibration) -> Iterator[Text]:
             len(lacking),
             names=words.listing(lacking, 4),
         )
+    if poor := _of_recovery(subject, calibration):
+        yield poor
     flagged = {flag for each in calibration.unknowns for flag in each.flags}
     if "above_standards" in flagged:
         yield words.say("Above the standards the line may not hold. Dilute such a sample, and read it again.")

@@ -11,6 +11,7 @@ from statsmodels.formula.api import wls
 import reportgen
 from reportgen.fitting.result import analyse
 from tests.analyst.models import analysis_of, false_steps, table_of
+from tests.analyst.test_baseline import words
 from tests.support import LINE, build, pdf_text
 
 # Miller and Miller, Statistics and Chemometrics for Analytical Chemistry, chapter 5.
@@ -76,9 +77,10 @@ def test_an_unclear_slope_gives_no_interval_and_says_why(tmp_path):
     assert "The slope is not clearly different from zero" in pdf_text(tmp_path / "built/out.pdf")
 
 
-def test_rows_of_a_file_that_share_a_name_are_replicates(tmp_path):
-    (tmp_path / "samples.csv").write_text("sample,y\nB,13\nA,5\nB,14\nC,\n")
-    unknowns = calibrated(tmp_path, FLUORESCEIN, tmp_path / "samples.csv", id="sample")["unknowns"]
+@pytest.mark.parametrize(("column", "keys"), [("tube", {"id": "tube"}), ("id", {}), ("Sample ID", {})])
+def test_rows_of_a_file_that_share_a_name_are_replicates(tmp_path, column, keys):
+    (tmp_path / "samples.csv").write_text(f"{column},y\nB,13\nA,5\nB,14\nC,\n")
+    unknowns = calibrated(tmp_path, FLUORESCEIN, tmp_path / "samples.csv", **keys)["unknowns"]
     assert [(each["id"], each["readings"]) for each in unknowns] == [("B", [13, 14]), ("A", [5]), ("C", [])]
 
 
@@ -105,3 +107,20 @@ def test_the_standards_have_the_row_numbers_that_page_one_uses(tmp_path):
     build(tmp_path, {"data": tmp_path / "d.csv", "response": "y", "predictors": "x", "calibrate": [5]}, "html")
     (table,) = html.parse(tmp_path / "built/out.html").xpath("//table[contains(., 'Recovery')]")
     assert [row[1].text_content().strip() for row in table.xpath("tbody/tr")] == ["2", "3", "4", "5"]
+
+
+def test_a_file_with_no_names_says_that_it_has_no_replicates(tmp_path):
+    (tmp_path / "samples.csv").write_text("tube,y\nB,13\nB,14\n")
+    build(tmp_path, {**LINE, "calibrate": tmp_path / "samples.csv"}, "html", FLUORESCEIN)
+    assert "each reading stands alone" in words(tmp_path / "built/out.html")
+
+
+def test_a_bend_gets_advice_that_a_calibration_can_take_and_its_worst_recovery(tmp_path):
+    x = np.repeat([1.0, 4, 8, 12, 16], 2)
+    frame = pd.DataFrame({"x": x, "y": (x - x**2 / 50 + np.resize([0.02, -0.02], 10)).round(3)})
+    start, slope = wls("y ~ x", frame).fit().params
+    build(tmp_path, {**LINE, "calibrate": [5]}, "html", frame)
+    text = words(tmp_path / "built/out.html")
+    assert f"The standard of 1 reads back at about {100 * (frame.y[:2].mean() - start) / slope:.0f}% of" in text
+    assert "Narrow the standards" in text
+    assert [word for word in ("the square of", "logarithm", "hc3") if word in text] == []

@@ -95,7 +95,7 @@ def test_a_calibration_leads_with_the_samples_that_it_can_measure(tmp_path):
     start, slope = smf.ols("y ~ x", STANDARDS).fit().params
     reads(
         opening(STANDARDS, calibrate=str(tmp_path / "samples.csv"), id="name"),
-        "In 2 samples, the line puts x between # (B) and # (A). It cannot measure sample C reliably.",
+        "In 2 samples, the line puts x between # (sample B) and # (sample A). It cannot measure sample C reliably.",
         *((reading - start) / slope for reading in (7, 15)),
     )
 

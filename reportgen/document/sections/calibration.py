@@ -149,7 +149,12 @@ def unknowns_table(context: Context, calibration: Calibration, name: str, most: 
             *limit_columns(headers, [low for low, _ in ends], [high for _, high in ends], words, context.q.decimals),
         ]
     columns += _remarks(context, found)
-    return TableBlock(name, caption, tuple(columns), gap=gap_in(positions, len(calibration.unknowns), words))
+    note = None
+    if len(found) > 1 and not calibration.has_names:
+        note = words.say(
+            "The file names no samples, so each reading stands alone. A column “id” would join replicates."
+        )
+    return TableBlock(name, caption, tuple(columns), note, gap_in(positions, len(calibration.unknowns), words))
 
 
 def _source_rows(context: Context, rows: RowViews, positions: list[int]) -> Iterator[TableColumn]:

@@ -17,6 +17,7 @@ from reportgen.fitting.transforms import floats_in_own_units, limits_in_own_unit
 from reportgen.prose.names import Names
 
 MOST_MARKED = 6  # periods of a forecast; more squares would hide its band
+LEAST_HISTORY, HORIZONS = 48, 4  # that a forecast is drawn after: periods, and its own lengths
 MOST_ALONG = 500  # points of a curve or band
 
 
@@ -31,7 +32,7 @@ def time_axis(names: Names, rows: Observations, *times: Floats) -> Scale:
     if rows.time is None or not isinstance(column, Numbers):
         return Scale.around(names.words.plain("Source row"), *times)
     scale = Scale.around(names.column(rows.time), *times, origin=0.0 if column.is_date else None)
-    return replace(scale, is_monthly=is_monthly(column))
+    return replace(scale, is_monthly=is_monthly(column), tick_day=float(np.floor(np.nanmax(column.values))))
 
 
 def _along(times: Floats) -> Integers:
@@ -45,13 +46,24 @@ def _own_units(names: Names, scores: Scores, at: Integers) -> tuple[Floats, Floa
     return floats_in_own_units(fitted, transform), *limits_in_own_units(fitted - wide, fitted + wide, transform)
 
 
-def _after_history(names: Names, rows: Observations, times: Floats, scores: Scores, more: Sequence[Floats]) -> Chart:
+def history_from(rows: Observations, periods: int) -> float | None:
+    """Where to start a history so long that it would leave the forecast a sliver."""
+    times, kept = np.unique(_times(rows.table, rows)), max(LEAST_HISTORY, HORIZONS * periods)
+    times = times[~np.isnan(times)]
+    return float(times[-kept]) if len(times) > 1.5 * kept else None
+
+
+def _after_history(
+    names: Names, rows: Observations, times: Floats, scores: Scores, more: Sequence[Floats], start: float | None = None
+) -> Chart:
     """The fitted rows with their fit, then a curve with its prediction band."""
     response = Factor(names.result.design.response.column)
     past, values = _times(rows.table, rows), rows.data.base_values(response)
+    shown = np.arange(len(past)) if start is None else np.flatnonzero(past >= start)
+    past, values = past[shown], values[shown]
     (history,) = scatters(lambda some: [(past[some], values[some])], len(past))
     before, after = _along(past), _along(times)
-    fitted = floats_in_own_units(rows.projection.fitted(before), names.result.design.response.transform)
+    fitted = floats_in_own_units(rows.projection.fitted(shown[before]), names.result.design.response.transform)
     expected, low, high = _own_units(names, scores, after)
     heights = [part[np.isfinite(part)] for part in (history.y_range, fitted, expected, low, high, *more)]
     chart = Chart(time_axis(names, rows, past, times), Scale.around(names.with_unit(response), *heights))
@@ -76,7 +88,8 @@ def running_total(names: Names, rows: Observations, monitoring: Monitoring) -> C
     at = _along(times)
     so_far, margins = np.cumsum(monitoring.observed - monitoring.scores.fitted)[at], monitoring.running_margins()[at]
     margins = np.nan_to_num(margins)
-    label = names.words.plain("Running total")
+    label, unit = names.words.plain("Running total"), names.unit(names.result.design.response)
+    label = f"{label} ({unit})" if unit else label
     chart = Chart(time_axis(names, rows, times), Scale.around(label, so_far, margins, -margins))
     chart.add(Band(times[at], -margins, margins), chart.level(0), Curve(times[at], so_far))
     return chart.add(Dots(times[at], so_far)) if len(times) <= MOST_POINTS // 20 else chart
@@ -86,7 +99,7 @@ def forecast(names: Names, rows: Observations) -> Chart:
     result = names.result
     assert result.points is not None
     times, scores = _times(result.points.table, rows), score(result.points, result.inference, rows)
-    chart = _after_history(names, rows, times, scores, [])
+    chart = _after_history(names, rows, times, scores, [], history_from(rows, len(times)))
     if len(times) <= MOST_MARKED:
         chart.add(Highlights(times, floats_in_own_units(scores.fitted, result.design.response.transform), "square"))
     return chart

@@ -110,7 +110,8 @@ def _dates(scale: Scale, origin: float, count: int, words: Wording) -> Ticks:
         size = next(
             size for size in (1 / 86400, 1 / 1440, 1 / 96, 1 / 24, 1 / 8, 1 / 4, 1 / 2, 1, 2, 7, 14, 28) if size >= step
         )
-        days = np.arange(math.floor(low / size), high / size + 1) * size
+        anchor = scale.tick_day
+        days = anchor + np.arange(math.floor((low - anchor) / size), (high - anchor) / size + 1) * size
         pattern = "d MMM" if size >= 1 else "d MMM HH:mm" if size > 1 / 1440 else "HH:mm:ss"
     inside = [float(day) for day in days if low <= day <= high]
     return Ticks("", [day - origin for day in inside], [words.day(from_days(day), pattern) for day in inside])

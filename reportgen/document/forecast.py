@@ -1,9 +1,10 @@
 """A forecast's table and chart."""
 
+from dataclasses import replace
 from functools import partial
 
 from reportgen.charts import over_time
-from reportgen.document.blocks import Figure, Size, TableBlock
+from reportgen.document.blocks import Figure, Size, TableBlock, TableColumn
 from reportgen.document.context import Context, RowViews
 from reportgen.document.drafts import figure
 from reportgen.document.tables import gap_in, summary_columns, text_column
@@ -13,12 +14,18 @@ from reportgen.prose.forecast import period
 from reportgen.working.columns import shown_rows
 
 MOST_PERIODS = 12
+FOLDED_FROM, WIDEST_HALF = 8, 44  # rows; letters
 
 
 def forecast_figure(context: Context, rows: RowViews, name: str, size: Size = "full") -> Figure:
     caption = context.words.say(
         "The history (grey) with its fit, and the forecast with its {level} prediction band.", level=context.confidence
     )
+    if over_time.history_from(rows.observed, len(context.result.predictions)) is not None:
+        caption = context.words.say(
+            "The recent history (grey) with its fit, and the forecast with its {level} prediction band.",
+            level=context.confidence,
+        )
     return figure(name, caption, partial(over_time.forecast, context.names, rows.observed), size)
 
 
@@ -40,4 +47,15 @@ def forecast_table(context: Context, most: int = MOST_PERIODS) -> TableBlock:
         level=context.confidence,
     )
     columns = (periods, *summary_columns(context, words.plain("Forecast"), values))
-    return TableBlock("forecast", caption, columns, gap=gap_in(positions, len(predictions), words))
+    gap = gap_in(positions, len(predictions), words)
+    return TableBlock("forecast", caption, columns if gap else _folded(columns), gap=gap)
+
+
+def _folded(columns: tuple[TableColumn, ...]) -> tuple[TableColumn, ...]:
+    """A long, narrow table in two halves side by side, which leaves the chart the page's width."""
+    count = len(columns[0].cells)
+    letters = sum(max(len(str(cell)) for cell in (each.header, *each.cells)) + 3 for each in columns)
+    if count < FOLDED_FROM or count % 2 or letters > WIDEST_HALF:
+        return columns
+    halves = (slice(count // 2), slice(count // 2, None))
+    return tuple(replace(each, cells=each.cells[half]) for half in halves for each in columns)

@@ -45,7 +45,7 @@ def _calibration(context: Context, rows: RowViews, calibration: Calibration) -> 
     return Lead(
         calibration_prose.finding(context, calibration),
         [calibration_prose.limits_in_words(context, calibration)],
-        lambda most: calibration_section.summary_table(context, calibration, most),
+        lambda most: calibration_section.summary_table(context, calibration, most + 3),
         lambda size: [calibration_section.chart(context, rows, calibration, "summary", size)],
         list(calibration_prose.cautions(context, calibration)),
     )
@@ -61,6 +61,8 @@ def _forecast(context: Context, rows: RowViews, changes: Changes) -> Lead:
         [
             forecast_prose.forecast_at(context, 1) if count == 2 else None,
             forecast_prose.last_figure(context),
+            forecast_prose.over_the_horizon(context),
+            *forecast_prose.seasons(changes),
             *trend,
             *basis(context),
         ],
@@ -74,13 +76,14 @@ def _baseline(context: Context, rows: RowViews, monitoring: Monitoring) -> Lead:
     first, *rest = monitoring_prose.finding(context, monitoring)
     newest = monitoring.newest(context.outline.newest or 0)
     if newest and newest.interval and newest.n < len(monitoring.data):  # an alarm's page leads with what it judged
-        first, rest = (
-            monitoring_prose.newest_verdict(context, monitoring, newest, context.outline.groups),
-            [first, *rest],
-        )
+        groups = context.outline.groups
+        size = (
+            [] if monitoring.is_off(newest, groups) else [monitoring_prose.size(context, newest)]
+        )  # or the alert has it
+        first, rest = monitoring_prose.newest_verdict(context, monitoring, newest, groups), [*size, first, *rest]
     return Lead(
         first,
-        [*rest, monitoring_prose.spans(context, monitoring)],
+        [*rest, monitoring_prose.by_year(context, monitoring), monitoring_prose.spans(context, monitoring)],
         lambda _: None,
         lambda size: monitoring_section.figures(context, rows, monitoring, "summary", size),
         list(monitoring_prose.cautions(context, monitoring)),

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 from flint import arb_mat, ctx
 
-from reportgen.data.table import Floats, Labels, Table
+from reportgen.data.seasons import months_of
+from reportgen.data.table import Floats, Labels, Numbers, Table
 from reportgen.fitting.design import Factor, Regressor
 from reportgen.fitting.distributions import t_tails
 from reportgen.fitting.encoding import Encoded
@@ -63,18 +64,26 @@ class Monitoring:
         return score(self.data, self._inference, self._baseline)
 
     @property
-    def beyond(self) -> int:
-        """How many rows leave the baseline's range, in anything but time."""
+    def beyond(self) -> list[int]:
+        """The positions of the rows that leave the baseline's range, in anything but time."""
         leaves = [
             flags
             for name, flags in outside(self.data.table, ranges_of(self._baseline)).items()
             if name != self._baseline.time
         ]
-        return int(np.count_nonzero(np.logical_or.reduce(leaves))) if leaves else 0
+        return np.flatnonzero(np.logical_or.reduce(leaves)).tolist() if leaves else []
 
     @property
     def observed(self) -> Floats:
         return self.data.base_values(self.data.design.response)
+
+    def by_year(self) -> dict[int, float]:
+        """The difference in each calendar year, where the rows have dates that span more than a year."""
+        times = self.data.table.columns.get(self._baseline.time or "")
+        if not (self.total and isinstance(times, Numbers) and times.is_date and np.ptp(times.values) > 366):
+            return {}
+        years, codes = np.unique(1970 + months_of(times.values) // 12, return_inverse=True)
+        return dict(zip(years.tolist(), np.bincount(codes, self.observed - self.scores.fitted).tolist(), strict=True))
 
     def newest(self, count: int) -> Total | None:
         if not (count := min(count, len(self.data))):

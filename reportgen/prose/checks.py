@@ -34,7 +34,11 @@ def failed_checks(checks: Checks, results: list[Result], words: Wording, as_of: 
         subject = Subject(result, words)
         where = f"({result.analysis.title})" if len(results) > 1 and result.analysis.title else None
         for key, reason in _failures(checks, subject, as_of, groups):
-            failures.append(joined(words.say("The check “{key}” failed.", key=key), reason, where))
+            failed = words.say("The check “{key}” failed.", key=key)
+            # An alarm is news for any reader, where the other checks are for whoever wrote the config.
+            failures.append(
+                joined(reason, where, failed) if key == "newest_as_expected" else joined(failed, reason, where)
+            )
     return failures
 
 

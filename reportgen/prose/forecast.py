@@ -1,5 +1,9 @@
 """A forecast in words, and the points that could not be predicted."""
 
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+
 import numpy as np
 
 from reportgen.data.table import Integers
@@ -8,11 +12,19 @@ from reportgen.fitting.result import Result
 from reportgen.fitting.transforms import in_own_units, interval_in_own_units
 from reportgen.i18n.text import Text
 from reportgen.maths import reals
-from reportgen.maths.rounding import brief, summarised
+from reportgen.maths.rounding import Rounded, brief, rounded, summarised
 from reportgen.prose.changes import Changes
+from reportgen.prose.effects import Move
+from reportgen.prose.names import AN_AVERAGE
 from reportgen.prose.subject import Subject
 
 RECENT = 3  # periods
+# Only an amount for each period adds up: a price, a level or a temperature does not.
+_AN_AMOUNT = re.compile(
+    r"(?i)sales|revenue|turnover|spend|produc|generat|output|demand|consum|\bus(ag)?e\b|Wh\b|passengers|rider|visit"
+    r"|orders|calls|deaths|births|rainfall|ventes|consommation"
+)
+_A_RATE = re.compile(r"(?i)[/%]|\b(per|par|rate|price|index|share|daily|taux|prix|indice)\b")
 
 
 def period(subject: Subject, position: int) -> str:
@@ -44,6 +56,51 @@ def forecast_at(subject: Subject, position: int) -> Text:
     )
 
 
+def over_the_horizon(subject: Subject) -> Text | None:
+    names, response = subject.names, subject.design.response
+    found = [in_own_units(each.fit, response.transform) for each in subject.result.predictions]
+    values, own = [value for value in found if value is not None], Factor(response.column)
+    if len(values) < max(len(found), 3):
+        return None
+    label, count = names.with_unit(own).replace("_", " "), subject.words.count(len(values))
+    if _AN_AMOUNT.search(label) and not (_A_RATE.search(label) or AN_AVERAGE.search(label)):
+        total = names.about(_like_a_forecast(subject, sum(values, Fraction(0)), coarser=len(values) >= 10), own)
+        return subject.words.say("The {number} forecasts add up to {total}.", number=count, total=total)
+    mean = names.about(_like_a_forecast(subject, sum(values, Fraction(0)) / len(values)), own)
+    return subject.words.say("The {number} forecasts average {mean}.", number=count, mean=mean)
+
+
+def _like_a_forecast(subject: Subject, value: Fraction, *, coarser: bool = False) -> Rounded:
+    """To the first forecast's last digit, or the one before."""
+    first, transform = subject.result.predictions[0], subject.design.response.transform
+    fit = in_own_units(first.fit, transform)
+    ends = first.new_interval and interval_in_own_units(first.new_interval, transform)
+    if fit is None or not ends or subject.fit.is_exact or subject.analysis.decimals is not None:
+        return subject.rounded(value)
+    like = summarised(fit, *ends, None)[0]
+    return rounded(value, like.place + coarser, like.is_scientific)
+
+
+def seasons(changes: Changes) -> Iterator[Text]:
+    """The high and the low of each cycle, where they do not depend on another term."""
+    say = changes.words.say
+    for name, season in changes.result.analysis.seasons.items():
+        if name not in changes.subject.design.levels or changes.effects.partners(name):
+            continue
+        effect, is_weekly = changes.effects.of(name), season.cycle == "weekday"
+        if changes.effects.is_clear(effect) is False:
+            yield say("There is no clear weekly pattern.") if is_weekly else say("There is no clear seasonal pattern.")
+            continue
+        gap = changes.extremes(effect)
+        assert isinstance(gap.by, Move)
+        values = {"high": changes.value(name, gap.by.end), "low": changes.value(name, gap.by.start)}
+        values["size"] = changes.size(gap)
+        if is_weekly:
+            yield say("The weekly high, {high}, is {size} above the low, {low}.", **values)
+        else:
+            yield say("The seasonal high, {high}, is {size} above the low, {low}.", **values)
+
+
 def caution(subject: Subject) -> Text:
     return subject.words.say(
         "A forecast assumes that the past pattern goes on. Its intervals do not cover a change in it."
@@ -66,7 +123,7 @@ def last_figure(subject: Subject) -> Text | None:
     if not rows or rows.order is None or not len(alike := _like_the_first(subject.result)):
         return None
     typed = reals.typed(rows.table.numbers(response).values[alike[-1]])
-    value = names.about(subject.rounded(typed), Factor(response))
+    value = names.about(_like_a_forecast(subject, typed), Factor(response))
     when = names.moment(rows.table, str(rows.time), int(alike[-1]))
     return subject.words.say("For {period}, the actual figure was {value}.", period=when, value=value)
 
@@ -94,7 +151,8 @@ def recent_misses(changes: Changes) -> Text | None:
         size = changes.amount(brief(abs(mean), 2), "own")
     periods = words.plain("The last {number} periods", number=str(RECENT))
     if recent is not rows.order:
-        periods = words.plain("{periods} like {period}", periods=periods, period=period(changes.subject, 0))
+        season = words.listing([points.table.columns[name].text(0) for name in result.design.levels])
+        periods = words.plain("The last {number} figures for {season}", number=str(RECENT), season=season)
     values = {"periods": periods, "size": size}
     if mean > 0:
         return words.say("{periods} ran about {size} above the fit, so the forecast may be too low.", **values)

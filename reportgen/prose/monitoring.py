@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from reportgen.fitting.monitoring import Monitoring, Total
 from reportgen.i18n.text import Text, joined
-from reportgen.i18n.wording import Wording
-from reportgen.maths.rounding import at_place, brief, summarised
+from reportgen.maths import reals
+from reportgen.maths.rounding import Rounded, at_place, brief, rounded, summarised
 from reportgen.prose.subject import Subject
+
+MOST_YEARS, MOST_NAMED = 5, 3
 
 
 def finding(subject: Subject, monitoring: Monitoring) -> list[Text]:
@@ -65,32 +67,56 @@ def spans(subject: Subject, monitoring: Monitoring) -> Text | None:
     )
 
 
-def size(subject: Subject, total: Total) -> Text:
-    words, response = subject.words, subject.design.response
+def _shown(subject: Subject, total: Total) -> tuple[Rounded, Rounded, Rounded]:
+    """The difference and its limits."""
     ends = total.interval or (total.difference, total.difference)
-    shown = summarised(total.difference, *ends, subject.analysis.decimals)
-    difference, low, high = (subject.names.amount(number, response) for number in words.numbers(shown))
-    at = shown[0].place
-    totals = (
-        subject.rounded(value) if not total.interval else at_place(value, at)
-        for value in (total.observed, total.expected)
-    )
-    observed, expected = (subject.names.about(each, response) for each in totals)
+    return summarised(total.difference, *ends, subject.analysis.decimals)
+
+
+def _operands(total: Total, difference: Rounded) -> tuple[Rounded, Rounded]:
+    """The observed and the expected, with the fewest digits that give the printed difference."""
+    for place in range(difference.place, difference.place - 6, -1):
+        observed, expected = at_place(total.observed, place), at_place(total.expected, place)
+        if rounded(observed.value - expected.value, difference.place).value == difference.value:
+            break
+    return observed, expected
+
+
+def _amount(subject: Subject, shown: Rounded, *, hedged: bool = False) -> str:
+    """None is a year, so all have their thousands grouped."""
+    amount = subject.names.amount(subject.words.number(shown, grouped=True), subject.design.response)
+    return subject.words.hedged(amount, is_exact=shown.is_exact or not hedged)
+
+
+def size(subject: Subject, total: Total) -> Text:
+    words, shown = subject.words, _shown(subject, total)
+    difference, low, high = (_amount(subject, each) for each in shown)
+    totals = _operands(total, shown[0]) if total.interval else map(subject.rounded, (total.observed, total.expected))
+    observed, expected = (_amount(subject, each, hedged=True) for each in totals)
+    if total.share is not None:
+        share = words.plain("{number}%", number=words.number(brief(100 * total.share, 2)))
+        difference = words.plain("{amount}, or {share}", amount=difference, share=share)
     values = {"observed": observed, "expected": expected, "difference": difference}
-    if total.share is None:
-        first = words.say(
-            "The total is {observed} against {expected} expected: a difference of {difference}.", **values
-        )
+    if total.n == 1:
+        first = words.say("It is {observed} against {expected} expected: a difference of {difference}.", **values)
     else:
         first = words.say(
-            "The total is {observed} against {expected} expected: a difference of {difference}, or {share}.",
-            share=words.plain("{number}%", number=words.number(brief(100 * total.share, 2))),
-            **values,
+            "The total is {observed} against {expected} expected: a difference of {difference}.", **values
         )
     if total.interval is None:
         return first
     second = words.say("Its {level} interval is {low} to {high}.", level=subject.confidence, low=low, high=high)
     return joined(first, second)
+
+
+def by_year(subject: Subject, monitoring: Monitoring) -> Text | None:
+    words, years = subject.words, monitoring.by_year()
+    if not (monitoring.total and 1 < len(years) <= MOST_YEARS):
+        return None
+    place = _shown(subject, monitoring.total)[0].place
+    amounts = {year: _amount(subject, rounded(reals.typed(value), place)) for year, value in years.items()}
+    parts = [words.plain("{amount} in {year}", amount=amount, year=str(year)) for year, amount in amounts.items()]
+    return words.say("By year, the difference is about {amounts}.", amounts=words.listing(parts))
 
 
 def of_the_newest(subject: Subject, monitoring: Monitoring, count: int, groups: int) -> Text | None:
@@ -112,18 +138,19 @@ def newest_time(subject: Subject, monitoring: Monitoring) -> str | None:
     return subject.names.moment(table, time, len(table) - 1) or None
 
 
-def newest_rows(words: Wording, count: int, time: str | None) -> str:
+def _newest(subject: Subject, count: int, time: str | None) -> str:
     """As the subject of a sentence."""
-    if time is None:
-        return str(words.say_count("The newest row", "The total of the newest {count} rows", count))
-    return str(
-        words.say_count("The newest row ({time})", "The total of the newest {count} rows (to {time})", count, time=time)
-    )
+    plain, rows = subject.words.plain, subject.names.rows(count)
+    if count == 1:
+        return plain("The newest figure ({time})", time=time) if time else plain("The newest figure")
+    if time:
+        return plain("The total of the newest {rows} (to {time})", rows=rows, time=time)
+    return plain("The total of the newest {rows}", rows=rows)
 
 
 def newest_verdict(subject: Subject, monitoring: Monitoring, total: Total, groups: int) -> Text:
     """What the alarm found."""
-    say, rows = subject.words.say, newest_rows(subject.words, total.n, newest_time(subject, monitoring))
+    say, rows = subject.words.say, _newest(subject, total.n, newest_time(subject, monitoring))
     if not monitoring.is_off(total):
         return say("{rows} is not clearly different from what was expected.", rows=rows)
     if not monitoring.is_off(total, groups):
@@ -145,6 +172,15 @@ def typical_miss(subject: Subject) -> Text | None:
     )
 
 
+def _later_rows(subject: Subject, monitoring: Monitoring, positions: list[int]) -> str:
+    time = subject.result.rows.time if subject.result.rows else None
+    if time and len(positions) <= MOST_NAMED and subject.names.span(monitoring.data.table):
+        times = [subject.names.moment(monitoring.data.table, time, at) for at in positions]
+        if all(times):
+            return subject.words.listing(list(dict.fromkeys(times)))
+    return str(subject.words.say_count("{count} later row", "{count} later rows", len(positions)))
+
+
 def cautions(subject: Subject, monitoring: Monitoring) -> Iterator[Text]:
     words, total = subject.words, monitoring.total
     if len(monitoring.unscored):
@@ -156,11 +192,10 @@ def cautions(subject: Subject, monitoring: Monitoring) -> Iterator[Text]:
         )
     if total is None:
         return
-    if count := monitoring.beyond:
-        yield words.say_count(
-            "For {count} later row, the predictors lie beyond the baseline's range, where the fit is less sure.",
-            "For {count} later rows, the predictors lie beyond the baseline's range, where the fit is less sure.",
-            count,
+    if beyond := monitoring.beyond:
+        yield words.say(
+            "For {rows}, the predictors lie beyond the baseline's range, where the fit is less sure.",
+            rows=_later_rows(subject, monitoring, beyond),
         )
     if total.interval is None:
         if not subject.fit.is_exact:

@@ -1,3 +1,4 @@
+import re
 from datetime import date
 
 import numpy as np
@@ -127,7 +128,7 @@ def test_an_alarm_s_index_leads_with_the_group_that_set_it_off(tmp_path):
     text = words(tmp_path / "built/out/index.html")
     assert "Comparison of y with the baseline: all groups" in text
     assert "1 group of 2 failed a check." in text
-    assert "South. The check “newest_as_expected” failed. The newest row (6 Oct 2025) is about" in text
+    assert "South. The newest figure (6 Oct 2025) is about" in text
     assert text.index("South") < text.index("sets off no alarm") < text.index("North")
 
 
@@ -135,3 +136,33 @@ def test_a_quiet_alarm_s_index_says_so_first(tmp_path):
     assert build(tmp_path, ALARM, "html", regions(1)).status == 0
     text = words(tmp_path / "built/out/index.html")
     assert text.index("No alarm") < text.index("The data runs to 6 Oct 2025") < text.index("1 group of 2 differs")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_printed_totals_subtract_to_the_printed_difference(tmp_path, seed):
+    build(tmp_path, BASELINE | {"sections": ["summary"]}, "html", (frame := sales(seed)).assign(y=frame.y * 100))
+    pattern = r"total is \D*([\d,]+) against \D*([\d,]+) expected: a difference of ([−\d,]+), or"
+    numbers = re.search(pattern, words(tmp_path / "built/out.html")).groups()
+    observed, expected, difference = (int(each.replace(",", "").replace("−", "-")) for each in numbers)
+    assert abs(observed - expected - difference) <= 50  # the half-width is in thousands, so it stops at hundreds
+
+
+def test_a_quiet_alarm_gives_the_newest_figure(tmp_path):
+    frame = sales(3)
+    assert build(tmp_path, BASELINE | {"checks": {"newest_as_expected": 1}}, "html", frame).status == 0
+    pattern = r"\(6 Oct 2025\) is not clearly different [^.]*\. It is \D*([\d.]+) against \D*([\d.]+) expected"
+    found = map(float, re.search(pattern, words(tmp_path / "built/out.html")).groups())
+    assert list(found) == pytest.approx(
+        [frame.y[39], reference(KINDS["line"], frame[:30]).predict(frame)[39]], abs=0.05
+    )
+
+
+def test_savings_are_told_for_each_year_and_a_month_beyond_the_range_is_named(tmp_path):
+    frame = sales(1, 36).assign(week=pd.date_range("2020-01-01", periods=36, freq="MS"))
+    frame.loc[[0, 1, 14], "x"] = [1, 21, 30]
+    misses = frame.y - reference(KINDS["line"], frame[:12]).predict(frame)
+    build(tmp_path, BASELINE | {"baseline": {"week": {"max": "2020-12-01"}}}, "html", frame)
+    text = words(tmp_path / "built/out.html").replace("−", "-")
+    years = re.search(r"By year, the difference is about (\S+) in 2021 and (\S+) in 2022", text).groups()
+    assert list(map(float, years)) == pytest.approx([misses[12:24].sum(), misses[24:].sum()], abs=5)
+    assert "For Mar 2021, the predictors lie beyond" in text

@@ -1,9 +1,13 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from statsmodels.formula.api import ols
 
 import reportgen
+from tests.analyst.test_baseline import words
+from tests.pages.test_page_one import reads
 from tests.support import build, pdf_text
 
 CALENDARS = {
@@ -67,3 +71,29 @@ def test_dates_with_no_regular_step_are_refused(tmp_path):
     )
     with pytest.raises(reportgen.ModelError, match="no regular step"):
         build(tmp_path, config(predictors="day"), data=frame)
+
+
+@pytest.mark.parametrize(
+    ("cycle", "length", "start", "places"), [("quarter", 4, 0, 2), ("month", 12, 0, 2), ("month", 12, 0.5, 3)]
+)
+def test_decimal_years_take_a_season_and_a_forecast(tmp_path, cycle, length, start, places):
+    steps = np.arange(66)
+    frame = series("MS").assign(day=(1960 + (steps + start) / length).round(places), place=steps % length)
+    exact = frame.assign(day=1960 + (steps + start) / length)[60:]
+    expected = ols("y ~ day + C(place)", frame[:60]).fit().predict(exact)
+    build(tmp_path, config(cycle), "csv", frame[:60])
+    ours = pd.read_csv(tmp_path / "built/out-predictions.csv")
+    assert (list(ours.day), list(ours.fitted)) == (pytest.approx(list(exact.day)), pytest.approx(list(expected)))
+
+
+@pytest.mark.parametrize(("label", "verb", "sum_up"), [("sales", "add up to", np.sum), ("price", "average", np.mean)])
+def test_page_one_tells_the_season_and_the_whole_horizon(tmp_path, label, verb, sum_up):
+    frame = series("MS", 72).assign(t=lambda table: (table.day - table.day[0]).dt.days)
+    frame["y"] += 60 * (frame.day.dt.month == 7) - 40 * (frame.day.dt.month == 2)
+    theirs = ols("y ~ t + C(day.dt.month)", frame[:60]).fit()
+    build(tmp_path, config(forecast=12, labels={"y": label}, sections=["summary"]), "html", frame[:60])
+    text = words(tmp_path / "built/out.html")
+    gap = theirs.params["C(day.dt.month)[T.7]"] - theirs.params["C(day.dt.month)[T.2]"]
+    reads(text, "The seasonal high, July, is about # above the low, February.", gap)
+    told = re.search(rf"The 12 forecasts {verb} about ([\d,]+)", text)[1]
+    assert float(told.replace(",", "")) == pytest.approx(sum_up(theirs.predict(frame[60:])), rel=0.002)

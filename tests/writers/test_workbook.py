@@ -187,3 +187,22 @@ def test_the_difference_from_a_baseline_follows_a_changed_row(tmp_path):
     sums = np.array([5, later.x.sum()])
     assert found["D"] == pytest.approx([later.y.sum() - fit.predict(later).sum()])
     assert found["se(D)"] == pytest.approx([(5 * fit.scale + sums @ fit.cov_params() @ sums) ** 0.5])
+
+
+def test_a_logged_response_has_its_own_units_first_and_names_the_others(tmp_path):
+    config = {
+        **LINE,
+        "data": {"columns": FIVE},
+        "response": {"log": "y"},
+        "labels": {"y": {"label": "pay", "unit": "$"}},
+    }
+    sheet = openpyxl.load_workbook(workbook(tmp_path, config), data_only=True)["Rows"]
+    header, *rows = (row for row in sheet.iter_rows(min_row=3, values_only=True) if any(row))
+    x, y = np.array(FIVE["x"], float), np.array(FIVE["y"], float)
+    expected = np.exp(np.polyval(np.polyfit(x, np.log(y), 1), x))
+    assert header[2:6] == ("pay ($)", "Expected ($)", "Difference ($)", "Difference (%)")
+    assert (
+        pytest.approx(np.array([y, expected, y - expected, 100 * (y / expected - 1)]))
+        == np.array([row[2:6] for row in rows]).T
+    )
+    assert "Residual, as ln(pay)" in header and "Residual" not in header

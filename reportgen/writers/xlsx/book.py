@@ -8,8 +8,7 @@ from typing import Any
 import xlsxwriter
 
 from reportgen.document.live import LiveWorking
-from reportgen.document.model import Chapter, Document
-from reportgen.fitting.design import Factor
+from reportgen.document.model import Document
 from reportgen.i18n.wording import Wording
 from reportgen.prose.names import Names
 from reportgen.writers.office_zip import repeatable
@@ -48,17 +47,12 @@ def workbook(document: Document, order: Order) -> bytes:
         sheets = Sheets(working, add, styles, words)
         sheets.fill()
         if every_row is not None:
-            write_rows(leading or add(name), every_row, partial(_label, chapter, words), working, sheets, styles, words)
+            assert chapter._result is not None
+            write_rows(leading or add(name), every_row, Names(chapter._result, words), working, sheets, styles)
         if working.chart:
             sheets.steps.insert_chart(NAMES, SHOWN + 1, _chart(book, sheets, working, styles), {"x_offset": 12})
     book.close()
     return repeatable(file)
-
-
-def _label(chapter: Chapter, words: Wording, column: str) -> str:
-    assert chapter._result is not None
-    names, column = Names(chapter._result, words), column.removesuffix(" (data)")
-    return names.column(column) if names.origin(column) else names.with_unit(Factor(column))
 
 
 def _chart(book: Any, sheets: Sheets, working: LiveWorking, styles: Styles) -> Any:

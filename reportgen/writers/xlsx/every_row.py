@@ -1,25 +1,47 @@
 """The table of every source row. A fitted row's cells are formulas wherever they can be."""
 
 import math
-from collections.abc import Callable
 from datetime import date
 from itertools import accumulate
 from typing import Any
 
 from reportgen.document.live import LiveWorking
-from reportgen.i18n.wording import Wording
+from reportgen.fitting.design import Factor
+from reportgen.prose.names import Names
 from reportgen.writers.xlsx.formulas import ROW, in_row, spelt
 from reportgen.writers.xlsx.sheets import FIRST_ROW, SYMBOLS, Sheets
 from reportgen.writers.xlsx.styles import Styles, write_text
 
 OWN_UNITS = "_in_own_units"
+SHARE = "residual_in_per_cent"
 RESIDUAL_DIGITS = 4  # of the largest; whatever is in its units gets as many places
 MOST_DATA_PLACES = 6
-_PLACES = {"std_residual": 2, "leverage": 4, "cooks_distance": 4}
+_PLACES = {SHARE: 1, "std_residual": 2, "leverage": 4, "cooks_distance": 4}
 _IN_RESPONSE_UNITS = ("fitted", "residual", "conf_low", "conf_high", "pred_low", "pred_high")
 
 
-def _headers(names: list[str], label: Callable[[str], str], words: Wording) -> list[str]:
+def _own_units_first(columns: dict[str, list[Any]], names: Names) -> dict[str, list[Any]]:
+    """A reader takes the figures beside the data to be in its units, so those on a transformed scale go last."""
+    response = names.result.design.response
+    if not response.transform:
+        return columns
+    own = ["fitted" + OWN_UNITS, "residual" + OWN_UNITS]
+    if response.natural_logs:
+        pairs = zip(*(columns[name] for name in own), strict=True)
+        columns[SHARE] = [100 * miss / fitted if fitted and miss is not None else None for fitted, miss in pairs]
+        own.append(SHARE)
+    given = list(columns)[: list(columns).index("status")]
+    limits = [name + OWN_UNITS for name in _IN_RESPONSE_UNITS[2:]]
+    return {name: columns[name] for name in (*given, *own, "flags", "status", *limits, *columns)}
+
+
+def _label(names: Names, column: str) -> str:
+    column = column.removesuffix(" (data)")
+    return names.column(column) if names.origin(column) else names.with_unit(Factor(column))
+
+
+def _headers(columns: list[str], names: Names) -> list[str]:
+    words, response = names.words, names.result.design.response
     ours = {
         "source_row": words.plain("Source row"),
         "status": words.plain("Status"),
@@ -34,9 +56,14 @@ def _headers(names: list[str], label: Callable[[str], str], words: Wording) -> l
         "cooks_distance": words.plain("Cook's distance"),
         "flags": words.plain("Remark"),
     }
-    for name in _IN_RESPONSE_UNITS:
-        ours[name + OWN_UNITS] = words.plain("{name}, in its own units", name=ours[name])
-    return [ours.get(name) or label(name) for name in names]
+    if response.transform:
+        unit = names.unit(Factor(response.column))
+        plain = ours | {"fitted": words.plain("Expected"), "residual": words.plain("Difference")}
+        ours[SHARE] = words.plain("Difference (%)")
+        for name in _IN_RESPONSE_UNITS:
+            ours[name + OWN_UNITS] = f"{plain[name]} ({unit})" if unit else plain[name]
+            ours[name] = words.plain("{name}, as {scale}", name=ours[name], scale=names.y)
+    return [ours.get(name) or _label(names, name) for name in columns]
 
 
 def _pattern(columns: dict[str, list[Any]], name: str) -> str:
@@ -63,20 +90,12 @@ def _pattern(columns: dict[str, list[Any]], name: str) -> str:
     return f"{whole}.{'0' * places}" if places else whole
 
 
-def write_rows(
-    sheet: Any,
-    table: Any,
-    label: Callable[[str], str],
-    working: LiveWorking,
-    sheets: Sheets,
-    styles: Styles,
-    words: Wording,
-) -> None:
-    write_text(sheet, 1, 0, words.plain("Grey cells are fixed: they do not follow the data."), styles.note)
-    columns = table.to_pydict()
+def write_rows(sheet: Any, table: Any, names: Names, working: LiveWorking, sheets: Sheets, styles: Styles) -> None:
+    write_text(sheet, 1, 0, names.words.plain("Grey cells are fixed: they do not follow the data."), styles.note)
+    columns = _own_units_first(table.to_pydict(), names)
     is_used = [status == "used" for status in columns["status"]]
     data_rows = list(accumulate(is_used, initial=FIRST_ROW))  # where each fitted row is in the calculation table
-    for column, (name, header) in enumerate(zip(columns, _headers(list(columns), label, words), strict=True)):
+    for column, (name, header) in enumerate(zip(columns, _headers(list(columns), names), strict=True)):
         definition, pattern = working.of_each_row.get(name), _pattern(columns, name)
         write_text(sheet, SYMBOLS, column, header, styles.filter)
         formula = ""  # spelt only if a cell needs it, since that adds its operands to the steps
@@ -92,8 +111,8 @@ def write_rows(
                 sheet.write_number(FIRST_ROW + at, column, value, styles.with_pattern(pattern, "fixed"))
             else:
                 styles.write_value(sheet, FIRST_ROW + at, column, value, "fixed")
-    sheet.set_column(0, table.num_columns, 15)
+    sheet.set_column(0, len(columns), 15)
     sheet.set_row(SYMBOLS, 48)  # three lines
-    sheet.autofilter(SYMBOLS, 0, SYMBOLS + table.num_rows, table.num_columns - 1)
+    sheet.autofilter(SYMBOLS, 0, SYMBOLS + table.num_rows, len(columns) - 1)
     sheet.freeze_panes(FIRST_ROW, 1)
     sheet.repeat_rows(SYMBOLS)

@@ -197,9 +197,20 @@ def test_the_response_may_share_the_file_s_name(tmp_path):
     assert started(tmp_path, tmp_path / "Prestige.csv", "report")[0]["response"] == "prestige"
 
 
-def test_a_forecast_from_decimal_years_says_how_to_get_a_season(tmp_path):
-    started(tmp_path, {"time": 1990 + np.arange(16) / 4, "y": np.resize([9, 4, 2, 7], 16) + np.arange(16)}, "forecast")
-    assert "This has no season" in (tmp_path / "config.yaml").read_text(encoding="utf-8")
+def test_a_forecast_from_decimal_years_has_its_season(tmp_path):
+    table = {"time": 1990 + np.arange(16) / 4, "y": np.resize([9, 4, 2, 7], 16) + np.arange(16)}
+    assert started(tmp_path, table, "forecast")[0]["predictors"] == ["time", {"season": "time", "cycle": "quarter"}]
+
+
+def test_the_categories_that_matter_are_chosen_and_the_rest_are_named(tmp_path):
+    random = np.random.default_rng(8)
+    table = {name: random.choice(["p", "q"], 200) for name in ("sex", "a", "b", "c", "d", "e")}
+    grade = random.integers(0, 5, 200)
+    table |= {"job": np.array(list("vwxyz"))[grade], "pay": (20 + 5 * grade + random.normal(size=200)).round(2)}
+    predictors = started(tmp_path, table, "gap")[0]["predictors"]
+    (other,) = table.keys() - {"pay", *predictors}
+    assert predictors[:2] == ["sex", "job"]
+    assert f"Not in the model: [{other}]." in (tmp_path / "config.yaml").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("data", ["my 100%.db", "sqlite:///my 100%25.db"])

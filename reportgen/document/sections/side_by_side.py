@@ -13,8 +13,10 @@ from reportgen.fitting.design import Factor, Regressor
 from reportgen.fitting.inference import Coefficient
 from reportgen.i18n.text import Number, Words, joined
 from reportgen.maths.markup import formula
+from reportgen.maths.rounding import rounded
 from reportgen.prose.comparison import shape_name
 
+WHOLE_FROM = 100  # a standard error beside which decimals are idle
 Line = tuple[Words, list[Cell]]
 
 
@@ -93,8 +95,16 @@ def _has(context: Context, candidate: Candidate, columns: frozenset[str]) -> Cel
 
 
 def _estimate(context: Context, regressor: Regressor, found: list[Coefficient | None]) -> list[Line]:
+    is_whole = context.analysis.decimals is None and all((each.std_error or 0) >= WHOLE_FROM for each in found if each)
+
+    def cell(number: Cell) -> Cell:
+        if not isinstance(number, Number):
+            return number
+        shown = rounded(Fraction(number.value), 0) if is_whole and not number.shown.is_scientific else number.shown
+        return context.words.cell(number.value, shown, grouped=True)
+
     def cells(values: list[Fraction | None]) -> list[Cell]:
-        return [cell if each else "" for cell, each in zip(_numbers(context, values), found, strict=True)]
+        return [cell(number) if each else "" for number, each in zip(_numbers(context, values), found, strict=True)]
 
     estimates = cells([each.estimate if each else None for each in found])
     errors = [

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from reportgen.data.seasons import is_in_years
 from reportgen.data.table import Floats, from_days, typed_form
 from reportgen.errors import quoted
 from reportgen.jobs.starter.columns import OUTCOME, Columns
@@ -19,15 +20,14 @@ LEAST_CLUSTERS = 5
 # By the days between rows: the season, the periods to forecast, and the rows that show each season twice.
 CYCLES = {
     (1, 1): ("weekday", 14, 14),
-    (7, 7): ("month", 13, 104),
-    (28, 31): ("month", 12, 24),
+    (6.5, 7.5): ("month", 13, 104),
+    (28, 33): ("month", 12, 24),
     (89, 92): ("quarter", 4, 8),
 }
 FROM_A_DATABASE = [
     "To read a database, put this in place of the data above:",
     'data: {sql: "SELECT * FROM sales", url: "sqlite:///sales.db"}',
 ]
-NO_SEASON = "This has no season. For one, write the times as dates, such as 2024-03 or 2024-Q1, and run init again."
 
 
 def report(columns: Columns) -> Iterator[Draft]:
@@ -56,7 +56,7 @@ def calibration(columns: Columns) -> Iterator[Draft]:
         yield [
             *model(y, [x], {}, "the known amounts; the response is the reading"),
             "Put your samples' readings in place of these two. An inner list is one sample's replicates.",
-            Key("calibrate", [one, [other, other]], "or a file with the response's column"),
+            Key("calibrate", [one, [other, other]], f"or a file with the columns id and {as_yaml(y)}"),
             *options(y, f"weights: {{inverse: {as_yaml(x)}, power: 2}}   # if the spread grows with the amount"),
         ]
 
@@ -77,8 +77,9 @@ def _timeline(columns: Columns) -> tuple[str, Draft]:
 def _season(columns: Columns, time: str) -> tuple[list[Any], int]:
     """A term for the season if the dates show one, and how many periods to forecast."""
     times = columns.distinct(time)
+    days = 1 if time not in columns.numbers else 365.25 if is_in_years(times) else 0  # in one unit of the time
     for (least, most), (cycle, ahead, rows) in CYCLES.items():
-        if time not in columns.numbers and len(times) >= rows and least <= np.median(np.diff(times)) <= most:
+        if len(times) >= rows and least <= days * np.median(np.diff(times)) <= most:
             return [{"season": time, "cycle": cycle}], ahead
     return [], int(np.clip(len(times) // 4, 1, 5))
 
@@ -145,7 +146,6 @@ def forecast(columns: Columns) -> Iterator[Draft]:
         is_logged = _swings_grow_with_it(columns, y, time)
         yield [
             *model({"log": y} if is_logged else y, [time, *season], {}, "a trend" + " and a season" * bool(season)),
-            *([NO_SEASON] if time in columns.numbers and (columns.distinct(time) % 1).any() else []),
             f"A response of {{log: {as_yaml(y)}}} changes by a percentage, and {as_yaml(y)} by an amount.",
             *keys,
             Key("forecast", ahead, "how many periods"),
@@ -155,10 +155,16 @@ def forecast(columns: Columns) -> Iterator[Draft]:
 
 
 def _terms(columns: Columns, response: str, *but: str, most: int) -> list[str]:
-    """Quantities and small categories in turn, as many as the rows can bear."""
+    """Quantities and small categories in turn, the most telling first, as many as the rows can bear."""
     quantities = columns.predictors(response, *but)
     groups = [name for name in columns.groups(response, *but) if len(columns.distinct(name)) <= MOST_LEVELS]
+    groups.sort(key=lambda name: -columns.share_between(name, response))
     return [*quantities[:2], *groups, *quantities[2:]][: min(most, max(len(columns.table) // ROWS_PER_TERM, 2))]
+
+
+def _left_out(columns: Columns, *used: str) -> Draft:
+    others = [name for name in columns.all if name not in (*used, *columns.ids)]
+    return [f"Not in the model: {as_yaml(others)}. Add any that matter to predictors."] if others else []
 
 
 def _shorter(terms: list[str], least: int) -> Iterator[list[str]]:
@@ -178,6 +184,7 @@ def gap(columns: Columns) -> Iterator[Draft]:
             terms = [columns.category(group), *controls]
             yield [
                 *model(y, terms, columns.roles(y, group, *controls), "the groups, then what to hold fixed"),
+                *_left_out(columns, y, group, *controls),
                 f"For a gap in per cent, use response: {{log: {as_yaml(y)}}}",
                 Key("focus", group, "page one is about this"),
                 Key("sections", ["summary", "inference", "diagnostics", "provenance"]),
@@ -207,6 +214,7 @@ def clusters(columns: Columns) -> Iterator[Draft]:
             if terms:
                 yield [
                     *model(y, terms, {}),
+                    *_left_out(columns, y, cluster, *terms),
                     Key("standard_errors", {"cluster": cluster}, "rows that share this may be alike"),
                     *options(y, f"focus: {as_yaml(terms[0])}", "rows_are: pupils"),
                 ]
@@ -221,4 +229,10 @@ def compare(columns: Columns) -> Iterator[Draft]:
                 rivals = Key("compare", "auto", "a line against four curves; or list other models' predictors")
             else:
                 continue
-            yield [*model(y, terms, columns.roles(y, *terms), "the main model"), rivals, *options(y)]
+            yield [
+                *model(y, terms, columns.roles(y, *terms), "the main model"),
+                *_left_out(columns, y, *terms),
+                rivals,
+                Key("sections", ["summary", "comparison", "inference", "diagnostics", "provenance"]),
+                *options(y),
+            ]

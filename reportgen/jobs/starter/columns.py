@@ -18,8 +18,8 @@ from reportgen.jobs.starter import database
 
 MANY_VALUES = 10
 OUTCOME = "score|mark|result|achiev|outcome|response|revenue|sales|profit|price|pay|salary|wage|yield"
-_TIME_NAME = re.compile(r"(?i)(.*[\W_])?(years?|yr|yyyy|ann[ée]e|jahr|date|time|period|day|week|month|quarter)")
 _YEAR_NAME = re.compile(r"(?i)(.*[\W_])?(years?|yr|yyyy|ann[ée]e|jahr)")
+_TIME_NAME = re.compile(rf"{_YEAR_NAME.pattern}|(.*[\W_])?(date|time|period|day|week|month|quarter)")
 _PARTS_OF_A_YEAR = {"quarter": 4, "month": 12, "week": 53, "day": 366}  # and how many each has at most
 # A number under one of these says which, and not how many.
 _THING_NAME = re.compile(
@@ -206,6 +206,16 @@ class Columns:
             and (isinstance(self.all[name], Labels) or name in self.ids or count == 2)
         ]
         return sorted(found, key=lambda name: (name in self.numbers, counts[name]))
+
+    def share_between(self, group: str, response: str) -> float:
+        """How much of the response's variance lies between the groups, beyond what chance would put there."""
+        both = np.array([self.values(group), self.values(response)])
+        labels, values = both[:, np.isfinite(both).all(axis=0)]
+        _, codes, counts = np.unique(labels, return_inverse=True, return_counts=True)
+        if len(values) <= len(counts) or not np.ptp(values):
+            return 0
+        within = values - (np.bincount(codes, values) / counts)[codes]
+        return float(1 - within.var(ddof=len(counts)) / values.var(ddof=1))
 
     def category(self, name: str) -> str | dict[str, str]:
         """Its term in a model."""

@@ -126,8 +126,10 @@ class Fit:
     def _repr_html_(self) -> str:
         # In a frame, so that the page's styles and the notebook's leave each other alone.
         title = escape(self._document.title)
-        style = "width:100%;height:46em;border:0"
-        return f'<iframe title="{title}" sandbox srcdoc="{escape(self.html)}" style="{style}"></iframe>'
+        style = "width:100%;height:64em;border:0"
+        # The contents would push the chart out of sight.
+        content = self.html.replace("</head>", "<style>nav{display:none}</style></head>", 1)
+        return f'<iframe title="{title}" sandbox srcdoc="{escape(content)}" style="{style}"></iframe>'
 
 
 def _as_frame(table: Any, index: "pd.Index[Any]") -> "pd.DataFrame":

@@ -79,3 +79,9 @@ def test_every_example_builds(tmp_path, config):
     made = reportgen.build(config, output=tmp_path, formats="html,json", strict=True)
     assert made.status == 0
     assert made.analyses[0]["steps"] or config.parent.name == "anscombe"
+
+
+def test_a_build_shows_only_its_status_and_paths(tmp_path):
+    config = {"data": {"columns": {"x": [1, 2, 3, 4], "y": [2, 1, 5, 6]}}, "response": "y", "predictors": "x"}
+    made = reportgen.build(config | {"name": "out"}, output=tmp_path, formats=["json"])
+    assert repr(made) == f"<Build status 0, paths: {tmp_path / 'out.json'}>"

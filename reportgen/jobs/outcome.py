@@ -7,9 +7,10 @@ from typing import Any
 from reportgen.errors import ReportgenError
 
 CHECK_FAILED = 3
+MOST_PATHS_SHOWN = 6
 
 
-@dataclass
+@dataclass(repr=False)
 class Build:
     """The outcome of one config."""
 
@@ -35,6 +36,13 @@ class Build:
     @property
     def status(self) -> int:
         return max((error.status for error in self.errors), default=CHECK_FAILED if self.failed_checks else 0)
+
+    def __repr__(self) -> str:
+        paths = [str(path) for path in self.paths[:MOST_PATHS_SHOWN]]
+        more = [f"and {len(self.paths) - len(paths)} more"] if len(self.paths) > len(paths) else []
+        counts = {name: len(getattr(self, name)) for name in ("errors", "failed_checks", "warnings")}
+        notes = "".join(f", {name}: {count}" for name, count in counts.items() if count)
+        return f"<Build status {self.status}{notes}, paths: {', '.join([*paths, *more]) or 'none'}>"
 
 
 class Listener:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 
-from reportgen.config.analysis import SECTIONS
+from reportgen.config.analysis import SECTIONS, Analysis
 from reportgen.config.generate import MADE_UP
 from reportgen.config.job import Job
 from reportgen.document.blocks import Paragraph
@@ -52,13 +52,13 @@ class Composer:
         values = {"date": self.job.as_of.isoformat(), "group": self.group}
         return re.sub(r"\{(date|group)\}", lambda match: values[match[1]], text or "")
 
-    def subject(self, result: Result, *, is_plain: bool = False) -> str:
-        """An analysis's default title."""
-        names, design = Names(result, self.words), result.design
+    def subject(self, result: Result, *, is_plain: bool = False, asked: Analysis | None = None) -> str:
+        """An analysis's default title. `asked` is the whole analysis, where the result is only of its fit."""
+        names, design, asked = Names(result, self.words), result.design, asked or result.analysis
         y, focus = names.column(design.response.column), tuple(dict.fromkeys(result.analysis.focus))
-        if result.calibration:
-            return self.words.plain("Calibration for {x}", x=names.column(result.calibration.x.column))
-        if result.analysis.forecast:
+        if asked.calibrate:
+            return self.words.plain("Calibration for {x}", x=names.column(design.columns[0]))
+        if asked.forecast:
             return self.words.plain("Forecast of {y}", y=y)
         if result.monitoring:
             return self.words.plain("Comparison of {y} with the baseline", y=y)

@@ -18,7 +18,6 @@ from reportgen.jobs.ledger import Record
 from reportgen.jobs.naming import Edition, file_stems
 from reportgen.jobs.sources import Sourced, content_digest
 from reportgen.jobs.task import Inputs, Made, Task
-from reportgen.prose.names import Names
 from reportgen.writers import html
 from reportgen.writers.order import Order
 from reportgen.writers.spreadsheet import inert, spreadsheet
@@ -128,12 +127,8 @@ class Groups:
         """That of each group's own document."""
         if len(pooled) != 1:
             return None
-        (analysis,), names = self.job.config.each_analysis, Names(pooled[0], self.words)
-        if analysis.calibrate:
-            return self.words.plain("Calibration for {x}", x=names.column(analysis.predictor_columns[0]))
-        if analysis.forecast:
-            return self.words.plain("Forecast of {y}", y=names.column(analysis.outcome.name))
-        return Composer(self.job).subject(pooled[0], is_plain=self.edition.kind == "report")
+        (asked,) = self.job.config.each_analysis
+        return Composer(self.job).subject(pooled[0], is_plain=self.edition.kind == "report", asked=asked)
 
     def _entry(self, key: Key, records: dict[str, Record], errors: dict[str, str]) -> Entry:
         stem, name = self.stem(key), self.name(key)

@@ -20,10 +20,11 @@ ENCODING_SAMPLE = 1 << 20
 MOST_UNPACKED = 200  # times the size of a gzip file
 ALWAYS_UNPACKED = 1 << 28
 _DEFLATES_MOST = 1032
+SQLITE_SIGNATURE = b"SQLite format 3\0"
 # A file's first bytes are a better guide than its name: many a ".xls" is text.
 _OTHER_FORMATS = {
     rb"%PDF-": "a PDF",
-    rb"SQLite format 3\0": "a SQLite database, which is read with data.sql and data.url",
+    SQLITE_SIGNATURE: "a SQLite database, which is read with data.sql and data.url",
     rb".{8}DUCK": "a DuckDB database",
     rb".{4}Standard (Jet|ACE) DB": "an Access database",
     rb"ARROW1|FEA1": "an Arrow or Feather file",

@@ -132,6 +132,8 @@ def _doubt(changes: Changes, effect: Effect) -> Text | None:
     if effect.test is None or changes.effects.is_clear(effect) or _is_clear_in_a_group(effect):
         return None
     values = _link(subject, (effect.column,))
+    if changes.is_time(effect.column):  # its column may be called month, which would read as the season
+        return say("This model finds no clear trend over time in {y}.", y=values["y"])
     if changes.effects.groups(effect.column):
         return say("The data shows no clear link between {y} and {x}.", **values)
     return say("This model finds no clear link between {y} and {x}.", **values)

@@ -9,7 +9,7 @@ import numpy as np
 
 from reportgen.config.analysis import Cycle
 from reportgen.data.readings import ANSWERS
-from reportgen.data.seasons import is_monthly, months_of
+from reportgen.data.seasons import first_days, is_monthly, months_of, months_of_years, place_in_month
 from reportgen.data.table import Labels, Numbers, Table, from_days, typed_form
 from reportgen.fitting.design import Factor, Regressor
 from reportgen.fitting.encoding import Encoded
@@ -200,9 +200,10 @@ class Names:
     def moment(self, table: Table, name: str, position: int) -> str:
         """A value of the column of time, which need not be in the model."""
         column = table.columns[name]
-        if not (isinstance(column, Numbers) and column.is_date and column.text(position)):
+        if not (isinstance(column, Numbers) and (column.is_date or name in self._periods) and column.text(position)):
             return column.text(position)
-        day = from_days(column.values[position])
+        value = column.values[[position]]
+        day = from_days((value if column.is_date else first_days(months_of_years(value)))[0])
         return self.words.day(day, self._periods.get(name, "d MMM y"))
 
     def span(self, table: Table) -> tuple[str, str] | None:
@@ -218,14 +219,15 @@ class Names:
 
     @cached_property
     def _periods(self) -> dict[str, str]:
-        """How to write each column whose dates stand for whole months, quarters or years."""
+        """How to write each column whose dates, or decimal years, stand for whole months, quarters or years."""
         table = self.result.rows.table if self.result.rows else None
         sources = (table.chosen_from.table if table.chosen_from else table).columns if table else {}
         patterns = {}
         for name, column in sources.items():
-            if isinstance(column, Numbers) and is_monthly(column):
-                months = frozenset((months_of(column.values[~column.missing()]) % 12).tolist())
-                patterns[name] = _LONG_PERIODS.get(months, "MMM y")
+            is_in_years = name == self.result.analysis.time and place_in_month(column) is not None
+            if isinstance(column, Numbers) and (is_in_years or is_monthly(column)):
+                months = (months_of_years if is_in_years else months_of)(column.values[~column.missing()])
+                patterns[name] = _LONG_PERIODS.get(frozenset((months % 12).tolist()), "MMM y")
         return patterns
 
     def point(self, position: int) -> str:
@@ -257,7 +259,7 @@ class Names:
             return f"{self.column(str(rows.analysis.id))}\u00a0{name}" if is_bare_number else name
         number = str(rows.table.rows[position])
         column = rows.table.columns[rows.time] if rows.time else None
-        if isinstance(column, Numbers) and column.is_date and column.text(position):
+        if isinstance(column, Numbers) and (column.is_date or rows.time in self._periods) and column.text(position):
             day = self.moment(rows.table, str(rows.time), position)
             if self.is_brief and rows.repeated_time is None:
                 return day

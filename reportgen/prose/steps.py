@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from reportgen.data.seasons import place_in_month
 from reportgen.fitting.design import Factor
 from reportgen.fitting.result import Result
 from reportgen.maths import reals
@@ -52,6 +53,8 @@ def period_of(
     """What a step is counted in, and how many it has, where the column is time itself."""
     if column in result.design.origins:
         return next(((period, Fraction(1)) for period, days in DAYS.items() if days == step), ("day", step))
+    if column == result.analysis.time and result.rows and place_in_month(result.rows.table.columns[column]) is not None:
+        return "year", step
     words = [name.lower()]
     if column == result.analysis.time or words[0] in ("time", "temps"):
         words += [*name.lower().split()[-1:], (unit or "").removesuffix("s")]

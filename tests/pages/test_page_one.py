@@ -128,7 +128,7 @@ def test_an_unclear_trend_gives_its_best_estimate():
     fit = smf.ols("q ~ week", FRAME).fit()
     text = opening(response="q", predictors="week").replace("+", "")
     assert fit.pvalues.week > 0.05
-    reads(text, "and week. The best estimate of the trend is about # per week", fit.params.week)
+    reads(text, "no clear trend over time in q. The best estimate of the trend is about # per week", fit.params.week)
 
 
 def test_an_inverse_across_zero_has_no_direction():

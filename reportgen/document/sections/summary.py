@@ -20,7 +20,7 @@ from reportgen.prose.accuracy import typical_miss
 from reportgen.prose.basis import basis
 from reportgen.prose.cautions import Cautions, cautions
 from reportgen.prose.changes import Changes
-from reportgen.prose.comparison import ranking
+from reportgen.prose.comparison import comparison_first, ranking
 from reportgen.prose.effects import Effects, Step
 from reportgen.prose.headline import finding, the_others
 from reportgen.prose.predictions import prediction_in_words
@@ -80,7 +80,7 @@ def write(context: Context) -> Drafts:
 
 
 def _finding(context: Context, changes: Changes, found: Cautions) -> Lead:
-    first, *rest = finding(changes, found.bend)
+    first, *rest = *comparison_first(context), *finding(changes, found.bend)
     return Lead(
         first,
         [*the_others(changes), unadjusted(changes), *basis(context)],
@@ -106,7 +106,9 @@ def _accuracy(context: Context, changes: Changes, lead: Lead) -> Text:
     share = share_in_brief(context, is_of_the_whole={*(changes.effects.focus or design.columns)} != {*design.columns})
     if context.outline.is_teaching and not design.response.transform:
         share = share_explained(context)
-    return joined(lead.accuracy or typical_miss(changes), share, ranking(context))
+    return joined(
+        lead.accuracy or typical_miss(changes), share, None if comparison_first(context) else ranking(context)
+    )
 
 
 def _how_well(context: Context, text: Text, *, with_equation: bool) -> Drafts:

@@ -4,12 +4,11 @@ from pathlib import Path
 from urllib.parse import quote
 
 from reportgen.config.load import load_job
+from reportgen.data.files import SQLITE_SIGNATURE
 from reportgen.data.read import read_table
 from reportgen.data.sql.address import backend_of, sqlite_file
 from reportgen.data.table import Needs, Table
 from reportgen.errors import ConfigError, DataError, quoted, suggestion
-
-_SIGNATURE = b"SQLite format 3\0"
 
 
 def file_named(data: str) -> Path:
@@ -29,7 +28,7 @@ def is_database(path: Path) -> bool:
         if not path.is_file():
             return False
         with path.open("rb") as file:
-            return file.read(len(_SIGNATURE)) == _SIGNATURE
+            return file.read(len(SQLITE_SIGNATURE)) == SQLITE_SIGNATURE
     except OSError:  # the reader of files explains it
         return False
 

@@ -58,9 +58,6 @@ def cautions(changes: Changes, *, is_about_a_link: bool, is_teaching: bool) -> C
     if changes.result.analysis.forecast and by_code.keys() & {"curvature", "autocorrelation"}:
         recent = recent_misses(changes)
         found.insert(0, Caution(recent, doubt=Doubt(Gravity.SIZE, recent, joined()) if recent else None))
-    if season := season_doubt(changes.subject):
-        rest = changes.words.say("Have that pattern added to the model before relying on its predictions.")
-        found.insert(0, Caution(season, doubt=Doubt(Gravity.LINK, season, rest)))
     bend = next((each.opening for each in found if each.opening), None)
     doubts = (each.doubt for each in found if each.doubt and not (bend and each.doubt.gravity == Gravity.SIZE))
     gravest = max(doubts, key=lambda each: each.gravity, default=None)
@@ -157,6 +154,9 @@ def _caution(changes: Changes, is_about_a_link: bool, code: FindingCode, judged:
             return intervals.of_the_response(verdict, statement)
         case "few_clusters":
             return intervals.of_few_clusters(judged)
+        case "missed_season" if doubt := season_doubt(changes.subject):
+            rest = say("Have the repeating pattern added to the model before relying on its predictions.")
+            return Caution(statement, doubt=Doubt(Gravity.LINK, doubt, rest))
         case "needs_intercept":
             return Caution(joined(statement, say("Fit it again without forcing it through zero.")))
     return Caution(joined(statement, judged.advice))

@@ -114,7 +114,10 @@ def cautions(m, words, prose):
     if is_wandering:
         told["autocorrelation"] = claim("long_spells")
     if "collinearity" in told:
-        told["collinearity"] = claim("overlap", names=told["collinearity"][1]["names"])
+        told["collinearity"] = claim(
+            "overlap" if len(m.findings["collinearity"].columns) > 1 else "lone_overlap",
+            names=told["collinearity"][1]["names"],
+        )
     if "curvature" in told and not m.findings["curvature"].columns and m.overall.p < m.alpha:
         told["curvature"] = claim("off_the_fit", x=words.column("x"))
     states_outliers = "outlier" in told and words.says(prose, CLAIMS[told["outlier"][0]])

@@ -115,6 +115,8 @@ large_by_chance | That is large, but chance alone | C'est élevé, mais le hasar
 collinearity | Other predictors carry nearly the same information as {names},
   | explicatives portent presque la même information que {names} :
 overlap | There is much overlap between {names}, | Le recoupement est fort entre {names} :
+lone_overlap | Other factors carry nearly the same information as {names},
+  | facteurs portent presque la même information que {names} :
 no_collinearity | The predictors do not overlap enough | ne se recoupent pas au point
 collinearity_test | variance inflation factor is {value}. | d'inflation de la variance vaut {value}.
 too_small | The pattern is real, but too small | La structure est réelle, mais trop faible

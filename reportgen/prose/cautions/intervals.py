@@ -60,9 +60,9 @@ class Intervals(Teller):
         assert rows is not None
         if self.result.monitoring and self.result.monitoring.total and self.result.monitoring.total.interval:
             return Caution()  # the comparison with the baseline has said it
-        if rows.order is None and self.is_about_a_link and not any(map(self.effects.is_clear, self.effects.ranked)):
-            return Caution()  # wider intervals would change no verdict
         if rows.order is None and not is_wandering:
+            if self.is_about_a_link and not any(map(self.effects.is_clear, self.effects.ranked)):
+                return Caution()  # wider intervals would change no verdict
             statement = self.say(
                 "Cases that are listed together tend to be alike. If that is because they share a time or a place, "
                 "the intervals may be too narrow."

@@ -1,40 +1,54 @@
 """The response against one predictor with the others held at their averages, in the data's own units.
 
 Each row is moved to those averages and keeps its residual, so the points scatter about the fit as they really do.
-Where the predictor overlaps with the others, that alone would paint the slope over a range that the fit never had to
-itself. It is then adjusted too, which gives an added-variable plot, put back at the means.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
-from reportgen.charts.chart import Band, Chart, Curve, Dots, Highlights, Scale, Segments
+from reportgen.charts.chart import Band, Chart, Dots, Scale
 from reportgen.charts.curves import is_logged
-from reportgen.charts.lines import RowNames, named_data, scale_of
-from reportgen.charts.scatter import MOST_POINTS, scatter_on
+from reportgen.charts.lines import RowNames, scale_of
+from reportgen.charts.scatter import MOST_POINTS
 from reportgen.data.table import Floats
-from reportgen.fitting.blocks import map_blocks
-from reportgen.fitting.breaks import Break
 from reportgen.fitting.contrasts import Contrasts, Setting, Value
 from reportgen.fitting.design import Factor
 from reportgen.fitting.observations import Observations
+from reportgen.fitting.result import Result
 from reportgen.fitting.transforms import floats_in_own_units
 from reportgen.maths import reals
 from reportgen.prose.changes import Changes
 from reportgen.prose.effects import MOST_GROUPS
 
 CURVE_POINTS = 41
-FEWEST_IN_A_MEAN = 3  # rows
-SMALLEST_MEAN = 0.1  # as a share of the largest dot's area
 MOST_IMPOSSIBLE = 0.02  # of the dots
 MOST_SAMPLED = 20_000  # rows, for quantiles
-# Variance inflations. Adjusted values of x puzzle a reader, so a clear link needs more overlap to earn them.
-OVERLAP, OVERLAP_IF_CLEAR = 2, 5
+OVERLAP = 2  # a variance inflation
+
+
+def adjusted(result: Result, kept: Collection[str | None]) -> Floats:
+    """Each row's response, on the model's scale, with all but these columns moved to their averages."""
+    assert result.rows is not None
+    contrasts = Contrasts(result, result.fit.estimates)
+    values, constant = result.rows.projection.errors(slice(None)), 0.0
+    for regressor, estimate in zip(result.design.coefficients, result.fit.estimates, strict=True):
+        term: Floats | float = float(estimate)
+        for factor in regressor.factors:
+            if factor.column in kept:
+                base = result.rows.data.base_values(factor)
+                term = term * (base if factor.power == 1 else base**factor.power)
+            else:
+                term = term * float(contrasts.average(factor))
+        if isinstance(term, float):
+            constant += term
+        else:
+            values += term
+    values += constant
+    return values
 
 
 class HeldFixed(ABC):
@@ -70,11 +84,9 @@ class HeldFixed(ABC):
 
     @property
     def has_points(self) -> bool:
-        """Adjusted yeses and noes mean nothing, nor do impossible values. A mass of small counts is only a smear."""
-        kind = self.changes.result.response_kind
-        if kind == "yes_no" or self.design.response.transform:
-            return kind != "yes_no"
-        return not (kind and len(self.rows.table) > MOST_POINTS) and self.share_impossible <= MOST_IMPOSSIBLE
+        """Adjusted yeses and noes mean nothing, nor do impossible values."""
+        is_possible = self.design.response.transform or self.share_impossible <= MOST_IMPOSSIBLE
+        return self.changes.result.response_kind != "yes_no" and bool(is_possible)
 
     @cached_property
     def bounds(self) -> tuple[float, float]:
@@ -141,24 +153,8 @@ class HeldFixed(ABC):
     def _called_adjusted(self, scale: Scale) -> Scale:
         return replace(scale, label=self.names.words.term("axis", "{name}, adjusted", name=str(scale.label)))
 
-    def _adjusted(self, *kept: str | None, plus: Floats | float = 0) -> Floats:
-        contrasts = self.effects.contrasts
-        values, constant = self.rows.projection.errors(slice(None)), 0.0
-        values += plus
-        for regressor, estimate in zip(self.design.coefficients, self.changes.result.fit.estimates, strict=True):
-            term: Floats | float = float(estimate)
-            for factor in regressor.factors:
-                if factor.column in kept:
-                    base = self.rows.data.base_values(factor)
-                    term = term * (base if factor.power == 1 else base**factor.power)
-                else:
-                    term = term * float(contrasts.average(factor))
-            if isinstance(term, float):
-                constant += term
-            else:
-                values += term
-        values += constant
-        return self._own(values)
+    def _adjusted(self, *kept: str | None) -> Floats:
+        return self._own(adjusted(self.changes.result, kept))
 
     def _fitted(self, settings: Sequence[Setting]) -> Floats:
         """The fit, its lower limits and its upper limits. What cannot be given is NaN."""
@@ -194,150 +190,3 @@ class HeldFixed(ABC):
             Dots(x[mask], y[mask], at, min(len(x), 300), at, names=RowNames(self.names, np.flatnonzero(mask)))
             for at, mask in enumerate(masks)
         ]
-
-
-class AlongNumbers(HeldFixed):
-    def __init__(self, changes: Changes, column: str, rows: Observations, line: Break | None) -> None:
-        super().__init__(changes, column, rows)
-        self.line = line  # drawn beside the fit
-        self.by, self.settings = self._partner()
-        self.is_grouped = bool(self.by and self.effects.groups(self.by))  # so each row belongs to one series
-
-    @property
-    def has_means(self) -> bool:
-        return not (self.has_points or self.by)
-
-    @cached_property
-    def turn(self) -> Fraction | None:
-        """A peak or a trough that the headline states."""
-        return self.effects.turning_point(self.column) if self.effects.has_clear_turn(self.column) else None
-
-    @property
-    def has_peak(self) -> bool:
-        """Whether its turn is a peak, and not a trough."""
-        assert self.turn is not None
-        contrasts = self.effects.contrasts
-        falls = contrasts.value(contrasts.change(self.column, self.turn, self.turn + 1, {})) < 0
-        return falls != self.design.response.is_decreasing
-
-    @cached_property
-    def overlapping(self) -> int | None:
-        """The position of its coefficient, if it is one straight or logged term that overlaps with the others."""
-        factor, *others = self.effects.factors(self.column)
-        is_straight = factor.power == 1 and (factor.natural_logs or not factor.transform)
-        if self.line or others or not is_straight or self.effects.partners(self.column) or not self.design.intercept:
-            return None
-        fit, at = self.changes.result.fit, self._position
-        inflation = fit.inverse_entry(at, at) * fit.centred(at, at)
-        if inflation < (OVERLAP if self.is_unclear else OVERLAP_IF_CLEAR):
-            return None
-        # An axis must not run below zero, or past 100%, where no row does.
-        (low, high), x = self.changes.result.extent(Factor(self.column)), self._adjusted_x[0]
-        is_over = self.names.unit(Factor(self.column)) == "%" and high <= 100 < x.max()
-        return None if is_over or low >= 0 > x.min() else at
-
-    @property
-    def _position(self) -> int:
-        """Of its coefficient, where it has only one."""
-        return [each.factors for each in self.design.coefficients].index(tuple(self.effects.factors(self.column)))
-
-    @cached_property
-    def _adjusted_x(self) -> tuple[Floats, Floats]:
-        """Its values with the other predictors taken out, and how far those lie from its mean, on the model's scale."""
-        projection, (factor,) = self.rows.projection, self.effects.factors(self.column)
-        (way,) = projection.unshared([self._position])
-        blocks = map_blocks(lambda rows: way @ projection.unweighted(rows)[:-1], len(self.rows.table))
-        left_over = np.concatenate(list(blocks))
-        mean = float(self.effects.contrasts.average(factor))
-        return floats_in_own_units(mean + left_over, factor.transform), left_over
-
-    def _points(self) -> tuple[Floats, Floats]:
-        if self.overlapping is None:
-            y = self._adjusted(self.column, self.by if self.is_grouped else None)
-            return self.rows.data.base_values(Factor(self.column)), self._within_bounds(y)
-        x, left_over = self._adjusted_x
-        slope = float(self.changes.result.fit.estimates[self.overlapping])
-        return x, self._within_bounds(self._adjusted(plus=slope * left_over))
-
-    def _across(self, values: Floats, is_log: bool) -> Scale:
-        scale = scale_of(Factor(self.column), self.names, values, is_log=is_log)
-        return scale if self.overlapping is None else self._called_adjusted(scale)
-
-    def _chart(self) -> Chart:
-        x, y = self._points()
-        logs = (is_logged(self.design, self.column), self.is_log)
-        scatter = scatter_on(x, y, logs, self.rows.notable)
-        masks = [self._in(setting) for setting in self.settings]
-        means, span = Dots((), ()), scatter.x_range
-        if self.has_means:  # a few far rows would leave most of the chart empty
-            means = self._means(x, y)
-            span = np.append(np.quantile(x[:: len(x) // MOST_SAMPLED + 1], [0.01, 0.99]), means.x)
-        curves = [
-            self._along(x[mask] if setting else span if self.has_means else x, setting)
-            for mask, setting in zip(masks, self.settings, strict=True)
-        ]
-        drawn = np.concatenate([ys[0] if self.by else ys.ravel() for _, ys in curves])
-        pairs = enumerate(zip(curves, self.settings, strict=True))
-        broken = [self._broken(self.line, xs, setting, at) for at, ((xs, _), setting) in pairs if self.line]
-        drawn = np.concatenate([drawn, *(each.y for each in broken)])
-        reach = np.ptp(scatter.y_range)  # a curve that runs away must not flatten the data
-        drawn = drawn[np.isfinite(drawn)].clip(scatter.y_range.min() - reach, scatter.y_range.max() + reach)
-        up = self._response_axis(scatter.y_range if self.has_points else means.y, drawn)
-        if not self.has_points:
-            (floor, ceiling), margin = self.bounds, 0.02 * (100 if self.is_share else up.high - up.low)
-            up = replace(up, low=max(up.low, floor - margin), high=min(up.high, ceiling + margin))
-        chart = Chart(
-            self._across(span, logs[0]),
-            up,
-            key=tuple(self.changes.value(*pair) for setting in self.settings for pair in setting.items()),
-            heading=self.names.column(self.by) if self.by else "",
-        )
-        xs, (_, low, high) = curves[0]
-        if not self.by and np.isfinite(low + high).all():
-            chart.add(Band(xs, low, high))
-        if self.has_points and self.is_grouped and len(x) <= MOST_POINTS:
-            chart.add(*self._dots(x, y, masks))
-        elif self.has_points:
-            chart.add(named_data(self.names, scatter, is_faint=bool(self.by)))
-        elif self.has_means:
-            chart.add(means)
-        if self.turn is not None:
-            place, height = float(self.turn), self._fitted([{self.column: self.turn}])[0, 0]
-            chart.add(
-                Segments([(place, chart.y.low, place, height)], dash=1, is_accented=True), Highlights([place], [height])
-            )
-        if self.by and broken:  # two lines for each group would be a tangle
-            return chart.add(*broken)
-        fitted = (Curve(xs, ys[0], at, key=at if self.by else None) for at, (xs, ys) in enumerate(curves))
-        return chart.add(*broken, *fitted)
-
-    def _broken(self, line: Break, xs: Floats, setting: Setting, series: int) -> Curve:
-        contrasts, at = Contrasts(line.result, line.result.fit.estimates), float(line.at)
-        xs = np.sort(np.append(xs, np.clip([at - 1e-6 * np.ptp(xs), at], xs.min(), xs.max())))
-        ys = [float(contrasts.value(contrasts.row({**setting, **line.setting(reals.typed(x))}))) for x in xs]
-        return Curve(xs, self._own(np.array(ys)), series if self.by else 1, key=series if self.by else None)
-
-    def _means(self, x: Floats, y: Floats) -> Dots:
-        """The mean of each tenth of the rows, in order of x; with under 100 rows, of fewer parts. Or of each value."""
-        parts = np.linspace(0, 1, min(max(len(x) // 10, 3), 10) + 1)[1:-1]
-        sample = x[:: max(len(x) // MOST_SAMPLED, 1)]
-        values = np.unique(sample)
-        part = np.searchsorted(values if len(values) <= len(parts) else np.quantile(sample, parts), x)
-        weights = self.rows.data.base_values(Factor(self.design.weights)) if self.design.weights else np.ones(len(x))
-        totals, across, up = (np.bincount(part, weights * each) for each in (1, x, y))
-        shown = np.bincount(part) >= FEWEST_IN_A_MEAN
-        across, up, totals = across[shown], up[shown], totals[shown]
-        sizes = totals / max(totals.max(initial=0), 2 * totals.sum() / max(len(totals), 1))
-        return Dots(across / totals, (up / totals).clip(*self.bounds), weights=sizes.clip(SMALLEST_MEAN))
-
-    def _along(self, x: Floats, setting: Setting) -> tuple[Floats, Floats]:
-        factors = self.effects.factors(self.column)
-        is_logged = any(factor.natural_logs for factor in factors)
-        xs = (np.geomspace if is_logged else np.linspace)(x.min(), x.max(), CURVE_POINTS)
-        has_pole = any(map(self.changes.result.crosses_pole, factors))
-        xs = xs[xs != 0] if has_pole else xs
-        ys = self._fitted([{**setting, self.column: reals.typed(value)} for value in xs])
-        if has_pole:  # the two branches are not joined
-            gap = int(np.searchsorted(xs, 0))
-            return np.insert(xs, gap, 0), np.insert(ys, gap, np.nan, axis=1)
-        return xs, ys

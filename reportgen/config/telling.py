@@ -28,6 +28,7 @@ class Telling(Settings):
     labels: dict[Scalar, Annotated[Label, OrText("label")]] = Field(default_factory=dict)
     focus: Many[Scalar] = Field(default=(), description="The predictors that the report is about.")
     rows_are: Scalar | None = Field(default=None, description="What the rows are, in the plural, such as penguins.")
+    experiment: bool = Field(default=False, description="Whether the predictors in focus were assigned at random.")
 
     def focus_problems(self, predictors: tuple[str, ...]) -> list[tuple[str, str]]:
         return [

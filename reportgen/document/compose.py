@@ -30,6 +30,7 @@ from reportgen.prose.steps import period_of
 from reportgen.prose.verdicts import judgement
 
 LONGEST_NAMES = 50  # in letters, beyond which a title is kept short
+LONGEST_TITLE = 85  # letters, which fill two lines
 MOST_IN_A_TITLE = 4  # predictors
 
 
@@ -102,7 +103,8 @@ class Composer:
                 x=names.listed(told),
                 other=names.column(controls[0]),
             )
-            return str(title)
+            if len(str(title)) <= LONGEST_TITLE:
+                return str(title)
         return words.plain("The relation of {y} to {x}", y=y, x=names.listed(told))
 
     def front(self, default_title: str, chapters: Sequence[Chapter]) -> Document:

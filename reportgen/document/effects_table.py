@@ -77,7 +77,7 @@ def effects_table(changes: Changes, qualified: frozenset[str], most_entries: int
         caption = words.say("The change in {y} for each step{allowing}.", y=y, allowing=allowing)
     note = _note(changes, shown, listed[len(shown) :], in_full)
     if any(entry.mark for entry in entries):
-        note = joined(note, "*", words.say("See what to be careful of, below."))
+        note = joined(note, "*", words.say("A caution on this page bears on it."))
     return TableBlock("effects", caption, tuple(columns), note or None)
 
 
@@ -111,6 +111,8 @@ def _entries(changes: Changes, effect: Effect, scale: Scale | None, *, is_in_ful
             step = words.plain("{step} (largest gap from it)", step=entry.step)
         return [entry._replace(name=name, step=step, is_clear=is_clear)]
     first, *rest = (_entry(changes, effect, change, scale) for change in _lines_of(changes, effect))
+    if effect.kind == "levels" and changes.effects.is_clear(effect) is False:  # as the opening judges it
+        first, *rest = (entry._replace(is_clear=False) for entry in (first, *rest))
     return [first._replace(name=name), *rest]
 
 
@@ -157,7 +159,7 @@ def _step(changes: Changes, change: Change) -> str:
         return words.plain("from {low} to {high}", low=start, high=end)
     if period := changes.period(by):
         return words.plain("per {period}", period=period)
-    if by.factor.natural_logs and by.size == 100:
+    if by.is_doubling:
         return words.plain("doubling")
     return "+" + changes.step_amount(by)
 
@@ -183,8 +185,11 @@ def _note(changes: Changes, shown: list[Effect], left_off: list[Effect], in_full
     notes = []
     if not changes.subject.fit.is_exact:
         notes.append(words.say("A change is clear if its interval excludes zero."))
-        if any(effect.kind == "levels" and effect not in in_full for effect in shown):
-            notes.append(words.say("For a category, it is clear if the groups differ by more than chance."))
+        categories = (effect for effect in shown if effect.kind == "levels")
+        if any(effect not in in_full or not changes.effects.is_clear(effect) for effect in categories):
+            notes.append(
+                words.say("For a category, it is clear only if the groups as a whole differ by more than chance.")
+            )
     notes += [_averaged(changes, effect) for effect in shown if effect.averaged_over]
     for is_clear in (True, False):
         if rest := [effect.column for effect in left_off if changes.effects.is_clear(effect) is is_clear]:

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 
+from reportgen.charts.along_numbers import AlongNumbers
 from reportgen.charts.curves import has_curve
 from reportgen.charts.groups import MOST_LINES, ByGroups
-from reportgen.charts.held_fixed import AlongNumbers, HeldFixed
+from reportgen.charts.held_fixed import HeldFixed
 from reportgen.charts.marking import with_weights
 from reportgen.charts.scatter import MOST_POINTS
 from reportgen.charts.spells import OverTime, spells_of
@@ -190,7 +191,7 @@ def _dots(context: Context, view: HeldFixed) -> Text | None:
     say, adjusted = context.words.say, _adjusted(context, view)
     if isinstance(view, AlongNumbers) and view.has_means:
         values = {"x": context.names.column(view.column), "adjusted": adjusted}
-        return say("Each dot averages cases alike in {x}{adjusted}; larger dots hold more.", **values)
+        return say("Each dot averages cases alike in {x}{adjusted}. A dot's area shows their number.", **values)
     if not view.has_points:
         return None
     dots = plain_density_note(context, adjusted) or say("Dots are the data{adjusted}.", adjusted=adjusted)

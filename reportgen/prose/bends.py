@@ -11,7 +11,7 @@ from reportgen.fitting.design import Factor
 from reportgen.fitting.findings import LEVEL
 from reportgen.i18n.text import Text, joined
 from reportgen.maths import reals
-from reportgen.maths.rounding import magnitude, rounded
+from reportgen.maths.rounding import brief, magnitude, rounded
 from reportgen.prose.changes import Changes
 from reportgen.prose.effects import Change, Effect, Effects, Step
 from reportgen.prose.steps import tidied
@@ -19,6 +19,7 @@ from reportgen.prose.steps import tidied
 # The gap between two slopes, as a share of the steeper.
 SLIGHT, SHARP = Fraction(3, 10), Fraction(1, 2)
 FEW, FAR_OFF = 0.15, Fraction(1, 3)  # a share of the rows; a slope's gap from the overall one
+FIRM = Fraction(4, 3)  # half-widths of its interval
 MOST_GROUPS = 3
 SMALLEST_STEP = Fraction(1, 5)  # of the line's whole rise or fall
 
@@ -124,9 +125,11 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str, place:
         )
     else:
         text = say(
-            "The link between {y} and {x} is not a straight line. With {x} up to about {where}, each rise of {step} "
-            "goes with {first}. Beyond that, it goes with {second}.",
-            step=changes.step_amount(step),
+            "The link between {y} and {x} is not a straight line. With {x} up to about {where}, {each} goes with "
+            "{first}. Beyond that, it goes with {second}.",
+            each=changes.words.plain("each doubling")
+            if step.is_doubling
+            else changes.words.plain("each rise of {step}", step=changes.step_amount(step)),
             x=changes.names.column(step.factor.column),
             **values,
         )
@@ -136,6 +139,13 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str, place:
     if changes.period(step):  # a reader takes a trend for the latest one
         return Bend(text, line, is_sharp=True)
     fewer = min(place.share_below, 1 - place.share_below)
+    if fewer < FEW:
+        share = changes.words.plain("{number}%", number=changes.words.about(brief(100 * fewer, 1 + (fewer > 0.1))))
+        few = say("Only {share} of the cases lie below that point.", share=share)
+        text = joined(
+            text,
+            few if place.share_below < 0.5 else say("Only {share} of the cases lie above that point.", share=share),
+        )
     overall = changes.effects.for_steps(step, {step.factor: step.length}).size.value
     usual = sides[place.share_below < 0.5].size.value
     return Bend(text, line, contrast > SHARP, fewer < FEW and abs(usual - overall) < FAR_OFF * abs(overall))
@@ -151,7 +161,7 @@ def groups_told(changes: Changes, column: str) -> list[Setting]:
 def _side(changes: Changes, line: Break, step: Step, place: int, *, is_beyond: bool) -> str:
     settings = groups_told(changes, step.factor.column) or [{}]
     first, *rest = (_slope(line, step, where, is_beyond=is_beyond) for where in settings)
-    is_one_way = all(each.size.excludes_zero and each.size.value * first.size.value > 0 for each in (first, *rest))
+    is_one_way = all(_is_firm(each) and each.size.value * first.size.value > 0 for each in (first, *rest))
     clauses = [_clause(changes, first, step, place)]
     clauses += [_size(changes, each, place) if is_one_way else _clause(changes, each, step, place) for each in rest]
     if not rest:
@@ -161,9 +171,15 @@ def _side(changes: Changes, line: Break, step: Step, place: int, *, is_beyond: b
     return changes.words.listing([changes.words.plain("{size} for {value}", size=a, value=b) for a, b in pairs])
 
 
+def _is_firm(slope: Change) -> bool:
+    """The break was placed to suit the data, so a slope beside it must be well clear of zero."""
+    low, high = slope.size.limits or (slope.size.value, slope.size.value)
+    return abs(slope.size.value) > FIRM * (high - low) / 2
+
+
 def _clause(changes: Changes, slope: Change, step: Step, place: int) -> str:
     words, period = changes.words, changes.period(step)
-    if slope.size.excludes_zero is False:
+    if not _is_firm(slope):
         return words.plain("no clear change")
     size = _size(changes, slope, place)
     if period and slope.size.value > 0:

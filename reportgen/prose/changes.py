@@ -16,6 +16,7 @@ from reportgen.prose.steps import tidied
 
 FEWEST_IN_A_LEVEL = 5  # rows, where most levels have many more
 _NO_AMOUNT = re.compile(r"^number of|^nombre d| per ")
+_OWNED = re.compile("['’]s ")
 _CONTROL = re.compile(r"(?i)\b(control|placebo|témoin)")
 MEASURES = ("g", "kg", "mg", "lb", "lbs", "tonnes", "mm", "cm", "m", "km", "ml", "l", "m²", "kWh")  # "41 g more mass"
 
@@ -45,7 +46,7 @@ class Changes(Amounts):
     def _each(self, step: Step) -> str:
         """The subject of "goes with"."""
         plain, x = self.words.plain, self.names.column(step.factor.column)
-        if step.factor.natural_logs and step.size == 100:
+        if step.is_doubling:
             return plain("Each doubling of {x}", x=x)
         if not step.factor.transform and (things := self.names.things(step.factor.column)):
             if step.size != 1:
@@ -78,7 +79,7 @@ class Changes(Amounts):
             if is_up:
                 return say("{each} goes with {size} more {things}{interval}.", things=things, **values)
             return say("{each} goes with {size} fewer {things}{interval}.", things=things, **values)
-        if change.scale == "own" and self.names.unit(Factor(response)) in MEASURES:
+        if change.scale == "own" and self.names.unit(Factor(response)) in MEASURES and not _OWNED.search(values["y"]):
             if is_up:
                 return say("{each} goes with {size} more {y}{interval}.", **values)
             return say("{each} goes with {size} less {y}{interval}.", **values)

@@ -89,6 +89,13 @@ def _of_the_lead(changes: Changes, after: Effects) -> Consequence | None:
             return Consequence(say("The link with {x} becomes clear, so do not rule it out.", x=x), is_grave=True)
         case False, False if after.is_borderline(lead.column) and not changes.effects.is_borderline(lead.column):
             return Consequence(say("The link with {x} is nearly clear, so do not rule it out.", x=x), is_grave=True)
+        case False, False if lead.kind == "single" and not lead.split_by and after.of(lead.column).kind == "single":
+            new = after.again(lead.changes[0], None)
+            text = say(
+                "There is still no clear link, and the estimate is less precise{interval}.",
+                interval=changes.interval(new),
+            )
+            return Consequence(text if _width(new) > MUCH_WIDER * _width(lead.changes[0]) else None)
         case False, False:
             return Consequence()
     return None
@@ -100,7 +107,7 @@ def _of_the_size(changes: Changes, after: Effects) -> Consequence | None:
     pairs = [(old, after.again(old, lead.split_by)) for old in stated_changes(changes)]
     if not pairs or any(old.scale != new.scale for old, new in pairs):
         return None
-    if lead.split_by:
+    if pairs[0][0].group is not None:
         return _of_the_groups(changes, after, pairs)
     if len(pairs) > 1:
         return _of_a_turn(changes, pairs)
@@ -130,7 +137,18 @@ def _of_the_size(changes: Changes, after: Effects) -> Consequence | None:
         return Consequence(
             say("The main finding stands, at {size}{interval}.", size=changes.size(new), interval=changes.interval(new))
         )
-    return Consequence()
+    return Consequence(_whether_it_varies(changes, after))
+
+
+def _whether_it_varies(changes: Changes, after: Effects) -> Text | None:
+    """Where the verdict on the leading interaction changes."""
+    lead = changes.effects.lead
+    if not lead.split_by:
+        return None
+    if _is_clear(changes.effects, lead.split_by, lead.column) == _is_clear(after, lead.split_by, lead.column):
+        return None
+    other = changes.names.column(lead.split_by)
+    return changes.words.say("The evidence that the link varies with {other} is borderline.", other=other)
 
 
 def _of_a_turn(changes: Changes, pairs: list[tuple[Change, Change]]) -> Consequence:
@@ -153,11 +171,7 @@ def _of_the_groups(changes: Changes, after: Effects, pairs: list[tuple[Change, C
     """For a link that is told in each group."""
     lead, say = changes.effects.lead, changes.words.say
     assert lead.split_by is not None
-    other, was_clear = changes.names.column(lead.split_by), _is_clear(changes.effects, lead.split_by, lead.column)
-    is_unsettled = was_clear != _is_clear(after, lead.split_by, lead.column)
-    unsettled = (
-        say("The evidence that the link varies with {other} is borderline.", other=other) if is_unsettled else None
-    )
+    unsettled = _whether_it_varies(changes, after)
     old, new = max(pairs, key=lambda pair: abs(pair[1].size.value - pair[0].size.value))
     if abs(new.size.value - old.size.value) <= MOST_SHIFT * max(abs(each.size.value) for each, _ in pairs):
         return Consequence(unsettled)

@@ -28,6 +28,10 @@ class Step:
     size: Fraction  # in per cent, for a logarithm
 
     @property
+    def is_doubling(self) -> bool:
+        return bool(self.factor.natural_logs) and self.size == 100
+
+    @property
     def length(self) -> Fraction:
         """On the scale of its factor."""
         return factor_at(self.factor, 1 + self.size / 100) if self.factor.natural_logs else self.size
@@ -131,6 +135,9 @@ class Effects:
 
     def values_of(self, column: str) -> Sequence[Value]:
         """Those at which another predictor is told."""
+        label, levels = self.result.analysis.labels.get(column), self.design.levels.get(column, ())
+        if label and levels and {*levels} <= {*label.levels}:
+            return [level for level in label.levels if level in levels]
         return self.groups(column) or steps.landmarks(self.result, column, 0.25, 0.75)
 
     def turning_point(self, column: str) -> Fraction | None:

@@ -10,7 +10,7 @@ from reportgen.prose.effects import Change, Effect, Move
 from reportgen.prose.interpretation import averaging, spread_of_levels
 from reportgen.prose.subject import Subject
 
-MOST_NAMED = 5
+MOST_NAMED, MOST_CONTROLS = 5, 9
 MOST_HELD = 2  # that are named before the finding
 CLEARER = 10  # the ratio of two p-values that ranks their predictors
 ALIKE = 0.9  # a gap, as a share of the widest
@@ -90,7 +90,7 @@ def _factors(subject: Subject, columns: list[str]) -> str:
     trend = Name.of(subject.words.term("a factor allowed for", "the trend over time"), "la")
     dates = subject.design.origins
     names = [trend if len(dates) == 1 and name in dates else subject.names.column(name) for name in columns]
-    return subject.names.together(names, MOST_NAMED)
+    return subject.names.together(names, MOST_CONTROLS)
 
 
 def stated_changes(changes: Changes) -> list[Change]:
@@ -98,8 +98,19 @@ def stated_changes(changes: Changes) -> list[Change]:
     lead = changes.effects.lead
     if lead.kind == "levels":
         return [_stated_gap(changes, lead)]
+    if overall := _pooled(changes, lead):
+        return [overall]
     is_one_figure = lead.kind == "curve" and not changes.effects.has_clear_turn(lead.column)
     return [stated_change(changes, lead)] if is_one_figure else list(lead.changes)
+
+
+def _pooled(changes: Changes, effect: Effect) -> Change | None:
+    """The one clear figure that leads, where it is not clear that the groups have their own."""
+    test = changes.effects.contrasts.test(effect.split_by, effect.column) if effect.split_by else None
+    if test is None or changes.result.inference.is_clear(test.p_value) or not changes.effects.is_clear(effect):
+        return None
+    overall = changes.effects.again(effect.changes[0], None)
+    return overall if overall.size.excludes_zero else None
 
 
 def _link(subject: Subject, columns: tuple[str, ...]) -> dict[str, Words]:
@@ -155,6 +166,9 @@ def _size(changes: Changes, effect: Effect) -> list[Text | None]:
                 x=subject.names.column(effect.column),
             )
         ]
+    if overall := _pooled(changes, effect):
+        size = _clear_gap(changes, overall) if changes.effects.groups(effect.column) else changes.sentence(overall)
+        return [size, _difference_between_groups(changes, effect)]
     if effect.split_by:
         return [changes.by_group(effect), _unclear_groups(changes, effect), _difference_between_groups(changes, effect)]
     if effect.kind == "curve":
@@ -174,20 +188,18 @@ def _size(changes: Changes, effect: Effect) -> list[Text | None]:
     return [changes.best_guess(change) if is_unclear and change.size.value else changes.sentence(change)]
 
 
-def _gap(changes: Changes, gap: Change) -> Text:
+def _clear_gap(changes: Changes, gap: Change) -> Text:
     assert isinstance(gap.by, Move)
+    say = changes.words.say
     values = {"what": changes.level(gap.scale), "size": changes.size(gap), "interval": changes.interval(gap)}
     values |= changes.pair(gap.column, gap.by)
     if gap.size.value > 0:
-        return changes.words.say("{what} is {size} higher for {one} than for {other}{interval}.", **values)
-    return changes.words.say("{what} is {size} lower for {one} than for {other}{interval}.", **values)
-
-
-def _clear_gap(changes: Changes, gap: Change) -> Text:
-    told, x = _gap(changes, gap), changes.names.column(gap.column)
+        told = say("{what} is {size} higher for {one} than for {other}{interval}.", **values)
+    else:
+        told = say("{what} is {size} lower for {one} than for {other}{interval}.", **values)
     if changes.plain_groups(gap.column):
         return capitalised(told)
-    return changes.words.say("There is a clear link with {x}: {gap}", x=x, gap=told)
+    return say("There is a clear link with {x}: {gap}", x=changes.names.column(gap.column), gap=told)
 
 
 def _level_named(changes: Changes, column: str, level: Value) -> str:
@@ -280,11 +292,15 @@ def _close_seconds(changes: Changes, effect: Effect) -> Text | None:
 def _widest_gap(changes: Changes, effect: Effect) -> Text:
     gap = changes.extremes(effect)
     assert isinstance(gap.by, Move)
-    return changes.words.say(
-        "The widest gap puts {high} {size} above {low}, and could be chance.",
-        high=changes.group(effect.column, gap.by.end),
-        low=changes.group(effect.column, gap.by.start),
-        size=changes.size(gap),
+    say, values = changes.words.say, {"size": changes.size(gap)}
+    values |= {"high": _level_named(changes, effect.column, gap.by.end)}
+    values |= {"low": _level_named(changes, effect.column, gap.by.start)}
+    if not gap.size.excludes_zero:
+        return say("The widest gap puts {high} {size} above {low}, and could be chance.", **values)
+    return say(
+        "The widest gap puts {high} {size} above {low}. Taken alone it would be clear, but the widest of several gaps "
+        "can be that large by chance.",
+        **values,
     )
 
 
@@ -315,12 +331,7 @@ def _difference_between_groups(changes: Changes, effect: Effect) -> Text | None:
     other = changes.names.column(effect.split_by)
     if changes.result.inference.is_clear(test.p_value):
         return words.say("The link clearly varies with {other}.", other=other)
-    unclear = words.say("It is not clear that the link really varies with {other}.", other=other)
-    overall = changes.effects.again(effect.changes[0], None)
-    if not (overall.size.excludes_zero and changes.effects.is_clear(effect)):
-        return unclear
-    told = _gap(changes, overall) if changes.effects.groups(effect.column) else changes.sentence(overall)
-    return joined(unclear, words.say("Overall,"), continuing(told))
+    return words.say("It is not clear that the link really varies with {other}.", other=other)
 
 
 def _conditions(changes: Changes) -> Text | None:

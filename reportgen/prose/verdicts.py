@@ -287,11 +287,9 @@ def _response_kind(subject: Subject, verdict: Verdict) -> Judgement:
         )
     else:
         statement = say(
-            "The outcome looks like a count. The model shows how it varies on average, "
-            "but is a poor guide to a single case."
+            "The outcome cannot go below zero, and is at times near it. The model shows how it varies on average, but "
+            "is a poor guide to a single case."
         )
-        if subject.names.unit(Factor(column)) == "%":
-            statement = say("The outcome is often at or near zero, so the model is a poor guide to a single case.")
         if (zeros := int((values == 0).sum())) > len(values) / 4:
             statement = joined(
                 statement,

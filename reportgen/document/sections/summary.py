@@ -143,7 +143,7 @@ def _cautions(context: Context, asked: Lead | None, of_the_model: list[Text], mo
     inference = context.result.inference
     slopes = [each.p_value for each in inference.coefficients[context.design.intercept :] if each.p_value is not None]
     has_link = not inference.overall or inference.is_clear(min([inference.overall.p_value, *slopes]))
-    is_about_a_link = has_link and not (asked or is_a_trend or context.fit.is_exact)
+    is_about_a_link = has_link and not (asked or is_a_trend or context.fit.is_exact or context.analysis.experiment)
     cause = words.say("If the data is not from an experiment, a link need not be a cause.") if is_about_a_link else None
     if len(found) > most + 1 and context.outline.has("diagnostics"):
         more = words.say_count(

@@ -61,7 +61,7 @@ def cautions(changes: Changes, *, is_about_a_link: bool, is_teaching: bool) -> C
     bend = next((each.opening for each in found if each.opening), None)
     doubts = (each.doubt for each in found if each.doubt and not (bend and each.doubt.gravity == Gravity.SIZE))
     gravest = max(doubts, key=lambda each: each.gravity, default=None)
-    told = [each.doubt.rest if each.doubt and each.doubt is gravest else each.text for each in found]
+    told = [_after_the_opening(changes, each, gravest) for each in found]
     qualified = [name for each in found for name in each.unsettled]
     return Cautions(
         joined(Styled("strong", gravest.text), gravest.more) if gravest else None,
@@ -71,6 +71,15 @@ def cautions(changes: Changes, *, is_about_a_link: bool, is_teaching: bool) -> C
         bend,
         frozenset([*qualified, changes.effects.lead.column] if gravest else qualified),
     )
+
+
+def _after_the_opening(changes: Changes, caution: Caution, gravest: Doubt | None) -> Text | None:
+    """What is left to say of it."""
+    if caution.doubt and caution.doubt is gravest:
+        return caution.doubt.rest
+    if caution.doubt and gravest and caution.doubt.gravity == Gravity.LINK:
+        return joined(caution.doubt.rest, changes.words.say("That too puts the finding in doubt."))
+    return caution.text
 
 
 def _of_the_harmless(changes: Changes, found: list[Caution]) -> Iterator[Text]:

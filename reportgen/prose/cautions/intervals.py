@@ -8,6 +8,7 @@ from reportgen.prose.verdicts import Judgement
 
 MOST_OVERSHOOT = 0.05  # of the response's range
 FAR_FROM_ZERO = 4  # residual SDs
+FAR_BEYOND_CHANCE = 20  # an F statistic, once it is shrunk for the correlation
 FEW_BELOW = 0.02  # of the rows
 FAR_FROM_BORDERLINE = 0.01  # a p-value, as a share of its level
 
@@ -83,6 +84,9 @@ class Intervals(Teller):
             return self.of_the_errors(verdict, judged, self.words.plain("misses that run in streaks over time"))
         lead = self.effects.lead
         if not (is_wandering and self.is_about_a_link and lead.column != rows.time and self.effects.is_clear(lead)):
+            return Caution(statement)
+        r = verdict.figures["correlation"]
+        if rows.order is None and lead.test and lead.test.statistic * (1 - r) / (1 + r) > FAR_BEYOND_CHANCE:
             return Caution(statement)
         text = joined(statement, self.say("Do not rely on the finding until that is looked into."))
         opening = self.say("But the cases do not look independent, so the link may be a coincidence.")

@@ -125,7 +125,7 @@ def intercept_meaning(subject: Subject, estimates: Estimates) -> Text:
 def at_zero(subject: Subject, factor: Factor) -> str:
     names = subject.names
     if factor.level is not None:
-        return f"{names.column(factor.column)} = {subject.design.levels[factor.column][0]}"
+        return names.factor(replace(factor, level=subject.design.levels[factor.column][0]))
     if factor.natural_logs:
         return f"{names.column(factor.column)} = 1"
     return f"{names.factor(factor)} = {(not factor.transform and names.origin(factor.column)) or 0}"

@@ -81,7 +81,7 @@ class Names:
     def factor(self, factor: Factor) -> str:
         name = self.column(factor.column)
         if factor.level is not None:
-            return f"{name} = {factor.level}"
+            return f"{name} = {self.answer(factor.column, factor.level) or factor.level}"
         if factor.transform:
             return factor.transform.written(name)
         if factor.power == 1:
@@ -188,7 +188,9 @@ class Names:
 
     def cell(self, data: Encoded, name: str, position: int) -> Number | str:
         column = data.table.columns[name]
-        return column.text(position) if isinstance(column, Labels) else self.value(name, float(column.values[position]))
+        if isinstance(column, Labels):
+            return self.answer(name, column.text(position)) or column.text(position)
+        return self.value(name, float(column.values[position]))
 
     def moment(self, table: Table, name: str, position: int) -> str:
         """A value of the column of time, which need not be in the model."""

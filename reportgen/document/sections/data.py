@@ -42,7 +42,8 @@ def write(context: Context, rows: RowViews) -> Drafts:
     yield Paragraph(joined(roles, weights, rows_used(rows.observed.table, words)))
     for name, levels in design.levels.items():
         counts = {level: int(rows.observed.data.base_values(Factor(name, level=level)).sum()) for level in levels[:13]}
-        listed = words.listing([f"{level} ({words.count(counts.get(level, 0))})" for level in levels], 12)
+        entries = [f"{names.answer(name, level) or level} ({words.count(counts.get(level, 0))})" for level in levels]
+        listed = words.listing(entries, 12)
         yield Paragraph(
             words.say(
                 "The levels of {name}, with their numbers of rows, are {levels}.",

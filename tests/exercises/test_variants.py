@@ -153,3 +153,16 @@ def test_the_data_file_has_the_model_s_columns_and_the_blank_table_no_answers(tm
     class_set(tmp_path, {"columns": columns}, count=2, id="who", where={"private": "a"})
     assert (tmp_path / "built/out/students/01.csv").read_text().startswith("who,x,y\n'=0+a,")
     assert (tmp_path / "built/out/blank-answers.csv").read_text() == "student,slope,intercept\n01,,\n02,,\n"
+
+
+def test_from_sums_a_classmate_s_t_is_seldom_near_one_s_own(tmp_path):
+    chance = np.random.default_rng(3)
+    x = chance.uniform(0, 250, 50).round(1)
+    columns = {"x": x.tolist(), "y": (26 - 0.05 * x + chance.normal(0, 4, 50)).round(1).tolist()}
+    paper = {"template": "worksheet", "worksheet": {"given": "sums", "questions": ["test"]}, "variants": {"count": 20}}
+    build(tmp_path, {"data": {"columns": columns}, **LINE, **paper}, "json")
+    sheets = map(pd.read_csv, tmp_path.glob("built/out/keys/[0-9]*.csv"))
+    fits = [stats.linregress(sheet.x, sheet.y) for sheet in sheets]
+    assert len(fits) == 20 and all(fit.slope < 0 and fit.pvalue < 0.05 for fit in fits)
+    t = np.array([fit.slope / fit.stderr for fit in fits])
+    assert np.mean(np.abs(t[:, None] / t - 1)[~np.eye(len(t), dtype=bool)] < 0.03) < 0.25

@@ -22,11 +22,20 @@ from reportgen.fitting.result import Result, analyse
 ATTEMPTS = 6000
 FREE_DRAWS, RESPONSES_EACH = 3, 20  # tried for a table with a fault, before its predictors are held closer
 REACH = 0.6  # of a column's slack, by which each value may move
-R_SQUARED_WITHIN = 0.04
 RANGE_WITHIN = 0.15  # of the teacher's range, at each end
 STRETCH = (0.85, 1.15)
 COARSE = 30  # a column with fewer possible values than this needs more freedom, or sheets would repeat
 FULL_MARKS = (1, 10, 20, 100)  # a column that stays within one of these may well be a share, or marks out of it
+
+
+class _Latitude(NamedTuple):
+    noise: tuple[float, float]  # against the signal, so t moves by as much
+    shift: float  # of the response's level, in standard deviations of the signal
+    r_squared: float
+
+
+# A sheet of rows shows its working, and may have been printed by an earlier release. Other answers are easier to copy.
+NEAR, FAR = _Latitude((0.92, 1.08), 0.2, 0.04), _Latitude((0.7, 1.4), 1, 0.12)
 
 
 class _Predictors(NamedTuple):
@@ -82,6 +91,7 @@ class Lookalikes:
         assert result.rows is not None
         self.result, self.table = result, replace(table, left_out=(), digest="")
         self.design = design = result.design
+        self.latitude = NEAR if result.analysis.worksheet.given in (None, "rows") else FAR
         _check_bounds(table, result.analysis)
         self.y = _Column(design.response.column, table, result.analysis, freedom)
         numeric = [name for name in design.numeric_columns if name not in design.origins and name != design.weights]
@@ -216,11 +226,11 @@ class Lookalikes:
             noise = self._noise(chance, keeps_fault)
             noise -= basis @ (basis.T @ noise)
             unexplained = explained * (1 / self.r_squared - 1) if self.r_squared > 0.01 else float(fit.ss_residual)
-            size = np.sqrt(unexplained / (noise @ noise)) * chance.between(0.92, 1.08)
+            size = np.sqrt(unexplained / (noise @ noise)) * chance.between(*self.latitude.noise)
             stretch = stretch or chance.between(*STRETCH)
             y = (
                 centre
-                + chance.between(-0.2, 0.2) * scale
+                + chance.between(-self.latitude.shift, self.latitude.shift) * scale
                 + stretch * (signal - centre + size * noise / self.root_weights)
             )
         return transform.backward(y) if transform else y
@@ -232,4 +242,4 @@ class Lookalikes:
         transform = self.design.response.transform
         y = transform.forward(values) if transform else values
         about = (y - self._centre(y)) * self.root_weights
-        return bool(abs(np.sum((basis.T @ about) ** 2) / (about @ about) - self.r_squared) <= R_SQUARED_WITHIN)
+        return bool(abs(np.sum((basis.T @ about) ** 2) / (about @ about) - self.r_squared) <= self.latitude.r_squared)

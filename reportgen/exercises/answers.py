@@ -19,11 +19,12 @@ class Markable(Answer):
     """With what marking needs beyond a writer's plain values: the ranges of the whole exercise."""
 
     ranges: Ranges = field(repr=False, compare=False)
+    part: Part = field(repr=False, compare=False)
     has_words_beside: bool = False  # its question also asks for hypotheses and a conclusion
 
 
 def answers_of(
-    context: Context, questions: Sequence[Question], steps: list[Step], routes: Sequence[Step] = ()
+    context: Context, questions: Sequence[Question], steps: list[Step], routes: Sequence[Step], *, is_in_a_class: bool
 ) -> list[tuple[Markable, ...]]:
     """A question's points are shared equally among its answers. A part that the key does not work is not one.
 
@@ -32,7 +33,7 @@ def answers_of(
     worked = {step.target: step for step in steps if step.holds and not step.restates}
     parts = [[part for part in question.parts if part.quantity in worked] for question in questions]
     asked = [part for own in parts for part in own]
-    words, ranges = context.words, Ranges(Routes(steps, routes), asked, context.q.decimals)
+    words, ranges = context.words, Ranges(Routes(steps, routes), asked, context.q.decimals, is_in_a_class=is_in_a_class)
 
     def answer(part: Part, points: float, has_words_beside: bool) -> Markable:
         step = worked[part.quantity]
@@ -49,6 +50,7 @@ def answers_of(
             tuple(slip for slip in slips if not low.value <= slip.value.shown.value <= high.value),
             tuple(worked[other.quantity].id for other in asked if other.quantity in earlier),
             ranges,
+            part,
             has_words_beside,
         )
 

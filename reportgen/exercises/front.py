@@ -53,11 +53,14 @@ def symbols(solver: Solver, *, has_formulas: bool) -> list[Draft]:
 
 def formula_box(solver: Solver, steps: Iterable[Step]) -> list[Block]:
     """The key's own formulas, in symbols alone."""
-    used = (each for step in steps for each in (*step.parts, step) if not each.restates)
+    used = [each for step in steps for each in (*step.parts, step) if not each.restates]
     formulas = dict.fromkeys(
         formula("{left} = {right}", left=step.target.symbol, right=in_symbols(step.expression))
         for step in used
         if not step.id.startswith(_NOT_FORMULAS)
     )
-    title = Paragraph(solver.words.say("You may use these formulas:"), "lead_in")
+    lead = solver.words.say("You may use these formulas:")
+    if any(step.id.endswith("std_error") for step in used):
+        lead = solver.words.say("You may use these formulas, where {se} is a standard error:", se=str(solver.q.se))
+    title = Paragraph(lead, "lead_in")
     return [Quotation((title, Paragraph(joined(*formulas, between="\u2003\u2003 "))))] if formulas else []

@@ -184,7 +184,8 @@ def _exercise(composer: Composer, context: Context, told: set[str]) -> Exercise:
     solutions = _each_once(context, (question.solution for question in questions))
     steps = steps_in(draft for solution in solutions for draft in solution)
     opening, *passages = settled(_with_student_s_equation(solver), givens + solutions)
-    answers = answers_of(context, questions, steps, other_routes(solver, steps))
+    is_in_a_class = composer.job.config.variants is not None
+    answers = answers_of(context, questions, steps, other_routes(solver, steps), is_in_a_class=is_in_a_class)
     every_answer = [answer for own in answers for answer in own]
     instructions = _instructions(composer, solver, every_answer, told)
     sheet = [*instructions, *opening, *(front.formula_box(solver, steps) if has_formulas else [])]

@@ -20,6 +20,8 @@ class Part:
     slips: Mapping[str, Fraction] = field(default_factory=dict)  # what each common mistake gives
     is_delicate: bool = False  # it rests on a small difference of large sums
     most: Fraction | None = None  # the greatest size that it can have
+    unit: str | None = None
+    rarer_slips: Mapping[str, Fraction] = field(default_factory=dict)  # marking knows them, but the key has no room
 
 
 @dataclass(frozen=True)

@@ -61,8 +61,10 @@ def _leeway(part: Part, step: Step) -> float:
 
 
 class Ranges:
-    def __init__(self, routes: Routes, parts: Sequence[Part], decimals: int) -> None:
+    def __init__(self, routes: Routes, parts: Sequence[Part], decimals: int, *, is_in_a_class: bool = False) -> None:
         self.routes, self._decimals = routes, decimals
+        # The fewest would do for only some of a class's sheets, and all should have the same instruction.
+        self._carried = CARRIED[1:] if is_in_a_class else CARRIED
         self._parts = {part.quantity: part for part in parts}
         self._leeways = {part.quantity: _leeway(part, routes.ways[part.quantity][0]) for part in parts}
         self._by_any_route = cache(lambda habit: Reworking(routes, habit))
@@ -107,7 +109,7 @@ class Ranges:
             )
 
         answers = max([FEWEST_FIGURES, *map(figures, self._parts)])
-        return Precision(answers, next(filter(suffices, CARRIED[:-1]), CALCULATOR))
+        return Precision(answers, next(filter(suffices, self._carried[:-1]), CALCULATOR))
 
     def _reached(self, quantity: Quantity, habits: Sequence[Habit]) -> Iterator[Span]:
         for habit in habits:

@@ -55,10 +55,10 @@ class Solver(Derivation):
             raise self.lacks("the rows")
         return self.context.rows
 
-    def printed(self, name: str, true: Quantity) -> Quantity:
+    def printed(self, name: str, true: Quantity, in_full: int = LONGEST_IN_FULL) -> Quantity:
         if name not in self.known:
             first = magnitude(true.value) if true.value else 0
-            longest = MOST_DIGITS if self.kind == self._typed_form else max(LONGEST_IN_FULL, self.digits)
+            longest = MOST_DIGITS if self.kind == self._typed_form else max(in_full, self.digits)
             if ends_by(true.value, last := first + 1 - longest):
                 shown = at_place(true.value, last, true.short.is_scientific)
             else:

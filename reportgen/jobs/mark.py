@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from reportgen.config.job import Job
+from reportgen.data.typed_answers import read_answer
 from reportgen.document.compose import Composer
 from reportgen.errors import quoted
 from reportgen.exercises.copying import sheets_answered
@@ -166,8 +167,10 @@ class _Marking:
     def _report(self, results: Results) -> None:
         tell, warnings, unreadable = self.destination.listener.said, self.build.warnings, results.unreadable
         for student, each in unreadable[:MOST_WARNED]:
-            text = quoted([each.by_teacher or each.typed])
-            warnings.append(f"Student '{student}', {each.column}: {text} cannot be read as one number, so has no mark.")
+            text, fault = quoted([each.by_teacher or each.typed]), "cannot be read as one number"
+            if not each.by_teacher and read_answer(each.typed).values:
+                fault = f"may be {each.expected} in another unit"
+            warnings.append(f"Student '{student}', {each.column}: {text} {fault}, so has no mark.")
         if len(unreadable) > MOST_WARNED:
             warnings.append(f"In all, {len(unreadable)} answers cannot be read. See to_mark in marks.csv.")
         for student, sheets in list(results.other_sheets.items())[:MOST_WARNED]:
@@ -179,7 +182,7 @@ class _Marking:
         tell(f"Marked {len(results.marks)} of {len(self.students)}. Their feedback is in {self.folder.at(self.root)}")
         if kept := sum(bool(each.by_teacher) for own in results.marks.values() for each in own):
             tell(f"Kept your own marks: {kept}.")
-        if waiting := [column for column in results.waiting if column not in results.deductions]:
+        if waiting := results.waiting:
             tell(f"Left for you: {quoted(waiting)}. Type their points in marks.csv, and mark again for the totals.")
         if deductions := results.deductions:
             tell(

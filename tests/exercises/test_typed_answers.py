@@ -33,3 +33,26 @@ def test_students_as_typed():
     roll = Roll(["Pupil One 1001", "Pupil Two 1002", "Pupil Two 1003", "=A"])
     typed = ("ONE, pupil", "1002", "Pupil Two", "Pupil", "'=A", "Pupil One 1002")
     assert list(map(roll.find, typed)) == ["Pupil One 1001", "Pupil Two 1002", None, None, "=A", None]
+
+
+@pytest.mark.parametrize(
+    ("text", "unit", "value"),
+    [
+        ("17.9 thousand dollars", "thousand dollars", 17.9),
+        ("17290 dollars", "thousand dollars", 17.29),
+        ("$18,334", "thousand dollars", 18.334),
+        ("$18,334", "$000", 18.334),
+        ("£2,500,000", "£m", 2.5),
+        ("3400 tonnes", "100s of tonnes", 34),
+        ("-0.05 thousand dollars per year", "thousand dollars", -0.05),
+        ("1,5 milliers d'euros", "milliers d'euros", 1.5),
+        ("31.2 miles per gallon", "miles per gallon", 31.2),
+    ],
+)
+def test_an_answer_is_read_in_its_label_s_unit(text, unit, value):
+    assert value in read_answer(text, unit).values
+
+
+@pytest.mark.parametrize("unit", ["deaths per 1000", "parts per million", "m", "km", None])
+def test_a_unit_that_is_no_multiple_rescales_nothing(unit):
+    assert read_answer("3400 deaths", unit).values == (3400,)

@@ -297,3 +297,26 @@ def test_a_build_names_the_answers_that_could_be_copied_and_still_passes_strict(
     ]
     assert done.returncode == 0
     assert f"'r_squared' ({np.mean(accepted):.0%})" in done.stdout
+
+
+def test_an_answer_in_dollars_is_right_where_the_unit_is_thousands(tmp_path):
+    exam = Exam(tmp_path).build(labels={name: {"unit": "thousand dollars"} for name in "xy"})
+    assert "Answer in thousand dollars." in (exam.out / "students/01.html").read_text()
+    slope, intercept, estimate, share = exam.worked("01")
+    for typed in (f"${1000 * estimate:,.0f}", f"{1000 * estimate:.0f} dollars", f"{estimate} thousand dollars"):
+        assert exam.points([slope, intercept, typed, share])[2] == "2"
+    assert exam.points([slope, intercept, round(1000 * estimate), share])[2] == ""
+    assert "in another unit" in exam.warnings
+    assert exam.points([slope, intercept, intercept + 9000 * slope, share])[2] == "0"
+    assert "x put in with the wrong unit" in exam.page("01")
+
+
+def test_slips_that_the_key_does_not_list_are_still_named(tmp_path):
+    exam = Exam(tmp_path).build(worksheet={"questions": ["line", "test"]})
+    x, y = exam.data("01")
+    fit = linregress(x, y)
+    answers = [fit.slope, y.mean() + fit.slope * x.mean(), fit.stderr * (6 / 7) ** 0.5]
+    exam.mark([["01", *answers]], header=("student", "slope", "intercept", "slope_std_error"))
+    assert "added, not taken off" in exam.page("01")
+    assert "divided by n − 1, not by n − 2" in exam.page("01")
+    assert exam.page("summary").count("deduct_b") == 1

@@ -99,7 +99,7 @@ total_points | Total: {count} points | Total : {count} points
 name | Name: | Nom :
 ask_plot | Plot the data | Placer les données
 ask_line | Find the least squares | Déterminer l… des moindres carrés
-ask_predict | Estimate {y} at {point}. | Estimer {y} pour {point}.
+ask_predict | Estimate the value of {y} when {point}. | Estimer {y} pour {point}.
 ask_residuals | Find the fitted values | Calculer les valeurs ajustées
 ask_r_squared | Find the coefficient of determination, R^2 | Calculer le coefficient de détermination R^2
 ask_correlation | Find the correlation coefficient, r | Calculer le coefficient de corrélation r

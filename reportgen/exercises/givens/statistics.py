@@ -1,21 +1,23 @@
 """Summary statistics, as a textbook gives them: sums, sums of deviations, or means, SDs and r."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import combinations_with_replacement
 
 from reportgen.document.blocks import Paragraph, TableBlock, TableColumn
 from reportgen.document.context import Context
 from reportgen.document.drafts import Draft, Statement, lead_in, worked
 from reportgen.exercises.derivation import UnanswerableError
-from reportgen.exercises.solver import Solver
+from reportgen.exercises.solver import LONGEST_IN_FULL, Solver
 from reportgen.fitting.moments import ONE, Y
 from reportgen.maths import reals
 from reportgen.maths.expression import Constant, Expression, Grid, Quantity
 from reportgen.maths.markup import formula
+from reportgen.maths.rounding import ends_by, magnitude
 from reportgen.working.estimates import MOST_FOR_MATRICES
 
 MOST_ACROSS = 6
+LONGEST_AMONG_ROUNDED = 6  # digits
 
 
 def matrices(solver: Solver, sums: Callable[[int, int], Quantity]) -> list[Draft]:
@@ -33,10 +35,10 @@ def matrices(solver: Solver, sums: Callable[[int, int], Quantity]) -> list[Draft
 def _listed(solver: Solver, givens: Sequence[Quantity]) -> list[Draft]:
     words, size = solver.words, -(-len(givens) // -(-len(givens) // MOST_ACROSS))
     columns = [TableColumn(each.symbol, (words.cell(each.value, each.short, grouped=False),)) for each in givens]
-    lead = words.say_count(
-        "These statistics summarise {count} observation:",
-        "These statistics summarise {count} observations:",
-        solver.fit.n,
+    rows = words.say_count("{count} observation", "{count} observations", solver.fit.n)
+    lead = words.say(
+        "These statistics summarise {rows}:",
+        rows=solver.context.names.rows(solver.fit.n) if solver.context.analysis.rows_are else rows,
     )
     tables = (TableBlock("given", None, tuple(columns[at : at + size])) for at in range(0, len(columns), size))
     return [lead_in(lead), *tables]
@@ -65,7 +67,16 @@ class FromSums(Solver):
         if first == Y:
             self.check_spread_of_y()
         true = self.q.sum(first, second)
-        return true if true is self.q.n else self.printed(str(true.symbol), true)
+        if true is self.q.n:
+            return true
+        return self.printed(str(true.symbol), true, LONGEST_IN_FULL if ONE in (first, second) else self._longest)
+
+    @cached_property
+    def _longest(self) -> int:
+        """Where one sum of products must be rounded, a long one that happens to end is too: luck would set the work."""
+        sums = (self.q.sum(*pair).value for pair in combinations_with_replacement((*self.q.xs, Y), 2))
+        do_all_end = all(ends_by(each, magnitude(each) + 1 - LONGEST_IN_FULL) for each in sums if each)
+        return LONGEST_IN_FULL if do_all_end else LONGEST_AMONG_ROUNDED
 
     def inverse(self, first: int, second: int) -> Quantity:
         return self.q.inverse(first, second) if self._by_matrices else super().inverse(first, second)

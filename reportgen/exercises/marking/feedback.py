@@ -53,13 +53,14 @@ def _comment(mark: Mark, words: Wording) -> str:
 
 def _table(marks: Sequence[Mark], words: Wording) -> TableBlock:
     so_far = sum(mark.points or 0 for mark in marks)
+    worths = [mark.worth or None for mark in marks]  # a line that can only lose points is out of nothing
     names = (f"{mark.question} {mark.name}" for mark in marks)
     columns = (
         text_column(words.plain("Answer"), names, words.term("row of a table", "Total")),
         text_column(words.plain("Yours"), (as_shown(mark.typed) or NO_VALUE for mark in marks)),
         TableColumn(words.term("an answer", "Expected"), tuple(mark.expected or NO_VALUE for mark in marks)),
         points_column(words.term("of an exam", "Points"), (mark.points for mark in marks), words, so_far),
-        points_column(words.plain("Out of"), (mark.worth for mark in marks), words, sum(mark.worth for mark in marks)),
+        points_column(words.plain("Out of"), worths, words, sum(mark.worth for mark in marks)),
         text_column(words.plain("Comment"), (_comment(mark, words) for mark in marks)),
     )
     return TableBlock("marks", None, columns)

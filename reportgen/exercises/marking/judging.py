@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
 
-from reportgen.data.typed_answers import is_no_answer, read_answer
+from reportgen.data.typed_answers import is_no_answer, multiple_in, read_answer
 from reportgen.document.blocks import QuestionBlock
 from reportgen.document.model import Chapter, Document
 from reportgen.exercises.answers import Markable, column_of
@@ -67,7 +67,7 @@ class _Script:
     def judged(self, answer: Markable, text: str | None, beside: list[Markable]) -> tuple[Outcome, str]:
         if text is not None and is_no_answer(text):
             return "blank", ""
-        values, has_words = read_answer(text or "")
+        values, has_other_unit = read_answer(text or "", answer.part.unit)
         if not values:
             return "unreadable", ""
         quantity = answer.step.target
@@ -76,12 +76,12 @@ class _Script:
             outcome = "right"
         elif found := [value for value in values if self._follows(value, answer, self._wrong)]:
             outcome = "follows"
-        elif has_words and self._power_of_ten(values[0], answer):
+        elif self._may_be_in_another_unit(values, answer, is_named=has_other_unit):
             return "unreadable", ""
         else:
             outcome, found = "wrong", [min(values, key=lambda value: abs(value - float(quantity.value)))]
         # Before it is noted: once among the student's own answers, any value would follow from itself.
-        slip = self._slip(found[0], answer, beside) if outcome == "wrong" else ""
+        slip = (self._known_slip(values, answer) or self._slip(found[0], answer, beside)) if outcome == "wrong" else ""
         self._written[quantity] = found[0], _half_unit(found[0])
         if outcome == "wrong":
             self._wrong[quantity] = self._written[quantity]
@@ -97,11 +97,24 @@ class _Script:
     def _power_of_ten(value: float, answer: Markable) -> bool:
         return bool(value) and any(_is_in(value * 10.0**power, answer) for power in range(-9, 10))
 
+    def _may_be_in_another_unit(self, values: tuple[float, ...], answer: Markable, *, is_named: bool) -> bool:
+        """A bare 18334, where the unit is thousands, may be right or may be a slip. The teacher must say."""
+        if is_named:
+            return any(self._power_of_ten(value, answer) for value in values)
+        return any(_is_in(value / multiple_in(answer.part.unit), answer) for value in values)
+
+    @staticmethod
+    def _known_slip(values: tuple[float, ...], answer: Markable) -> str:
+        """Only one that the value fits better than it fits the right answer."""
+        for cause, slipped in {**answer.part.slips, **answer.part.rarer_slips}.items():
+            wrong = float(slipped)
+            reach = min(SLIP_WITHIN * abs(wrong), abs(wrong - float(answer.value.value)) / 2)
+            if not _is_in(wrong, answer) and any(abs(value - wrong) <= reach for value in values):
+                return cause
+        return ""
+
     def _slip(self, value: float, answer: Markable, beside: list[Markable]) -> str:
         words, exact = self._words, float(answer.value.value)
-        for slip in answer.slips:
-            if math.isclose(value, slip.value.value, rel_tol=SLIP_WITHIN):
-                return slip.cause
         if others := [other for other in beside if _is_in(value, other)]:
             return words.plain("this is the answer for “{name}”", name=others[0].name)
         if _is_in(-value, answer):

@@ -35,12 +35,17 @@ class Results:
 
     @property
     def waiting(self) -> list[str]:
-        return [column for column, own in self.by_column.items() if any(mark.is_waiting for mark in own)]
+        """The columns that still lack someone's points."""
+        return [column for column in self._unfinished if DEDUCTION not in column]
 
     @property
     def deductions(self) -> list[str]:
         """The columns in which the words that go with a test are still to be checked."""
-        return [column for column in self.waiting if DEDUCTION in column]
+        return [column for column in self._unfinished if DEDUCTION in column]
+
+    @property
+    def _unfinished(self) -> list[str]:
+        return [column for column, own in self.by_column.items() if any(mark.is_waiting for mark in own)]
 
     @property
     def unreadable(self) -> list[tuple[str, Mark]]:
@@ -86,7 +91,7 @@ def _by_question(columns: Mapping[str, Sequence[Mark]], words: Wording) -> Table
     ]
     table = (
         text_column(words.plain("Answer"), (_name(own[0]) for own in answers)),
-        points_column(words.plain("Out of"), (own[0].worth for own in answers), words),
+        points_column(words.plain("Out of"), (own[0].worth or None for own in answers), words),
         TableColumn(words.plain("Mean"), tuple(means)),
         *(count_column(header, (own[outcome] for own in counts), words) for header, outcome in outcomes.items()),
     )

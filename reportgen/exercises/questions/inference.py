@@ -1,5 +1,8 @@
 """The t tests of a coefficient and of the correlation, and a coefficient's interval."""
 
+from dataclasses import replace
+from fractions import Fraction
+
 from reportgen.config.worksheet import Alternative, QuestionKeys
 from reportgen.document.blocks import Paragraph
 from reportgen.document.drafts import Draft
@@ -12,6 +15,7 @@ from reportgen.exercises.terms import coefficient_index
 from reportgen.fitting.distributions import t_tails
 from reportgen.fitting.moments import ONE
 from reportgen.i18n.text import Text, Words, joined
+from reportgen.maths import reals
 from reportgen.maths.expression import Quantity
 from reportgen.maths.formula import Formula, upright
 from reportgen.maths.markup import formula
@@ -103,14 +107,23 @@ def written_credits(solver: Solver) -> list[Text]:
 
 def _part(solver: Solver, keys: QuestionKeys, index: int, quantity: Quantity, name: str) -> Part:
     label = solver.words.plain("{answer} ({term})", answer=name, term=_term(solver, index)) if keys.term else name
-    return Part(quantity, label, is_delicate=True)
+    return Part(quantity, label, is_delicate=True, unit=solver.context.names.unit(solver.design.response))
+
+
+def _error_part(solver: Solver, keys: QuestionKeys, index: int) -> Part:
+    words, error, fit = solver.words, solver.std_error(index), solver.fit
+    slips = {}
+    for name, divisor in (("n − 1", fit.n - 1), ("n", fit.n)):
+        cause = words.plain("divided by {divisor}, not by n − {lost}", divisor=name, lost=fit.p)
+        slips[cause] = error.value * reals.sqrt(Fraction(fit.df, divisor))
+    return replace(_part(solver, keys, index, error, words.plain("Std. error")), rarer_slips=slips)
 
 
 def test(solver: Solver, keys: QuestionKeys) -> Question:
     words, side, index = solver.words, keys.alternative, coefficient_index(solver.context, keys)
     parameter, t, error = formula(solver.q.symbol(index, is_estimate=False)), solver.t(index), solver.std_error(index)
     asks_error = not solver.is_given(error)
-    parts = [_part(solver, keys, index, error, words.plain("Std. error"))] if asks_error else []
+    parts = [_error_part(solver, keys, index)] if asks_error else []
     return Question(
         joined(
             _asked(solver, parameter, side),
@@ -122,7 +135,7 @@ def test(solver: Solver, keys: QuestionKeys) -> Question:
         room=9 if asks_error else 6,
         solution=_t_test(solver, parameter, side, t, _finding(solver, index, side)),
         given=solver.needs(t, critical_t(solver)),
-        parts=[*parts, _part(solver, keys, index, t, "t")],
+        parts=[*parts, replace(_part(solver, keys, index, t, "t"), unit=None)],
         credits=written_credits(solver),
     )
 

@@ -1,6 +1,8 @@
 """Saying what a coefficient, r, R² or s means."""
 
 from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
 
 from reportgen.config.worksheet import QuestionKeys
 from reportgen.document.blocks import Paragraph
@@ -111,23 +113,27 @@ def _slope(solver: Solver, index: int) -> Question:
     return _question(solver, text, uses, joined(*sentences), credits)
 
 
-def _per_step(solver: Solver, index: int) -> tuple[str, Quantity]:
+def _per_step(solver: Solver, index: int) -> tuple[Quantity, Quantity]:
     """The step of `labels.X.per`, and the change that goes with it."""
     slope, (factor, *others) = solver.stated(index), solver.design.regressors[index - 1].factors
     label = solver.context.analysis.labels.get(factor.column)
     if others or factor != Factor(factor.column) or not (label and label.per):
-        return "1", slope
+        return solver.q.number("1", Fraction(1)), slope
     step = solver.q.datum(formula("{delta}x", delta=upright("Δ")), reals.typed(label.per))
     change = solver.derive(f"{solver.q.step_id(index)}_per_step", formula("{delta}ŷ", delta=upright("Δ")), slope * step)
-    return solver.words.number(step.short), change
+    return step, change
 
 
-def _increase(solver: Solver, factor: Factor, step: str) -> dict[str, str]:
+def _increase(solver: Solver, factor: Factor, step: Quantity) -> dict[str, str]:
     """The `step` and the `x` of "each increase of 1 kg in body weight"."""
-    names = solver.context.names
-    if names.unit(factor) in (None, "%") or names.origin(factor.column):  # an increase of 1% would read as relative
-        return {"step": step, "x": names.with_unit(factor)}
-    return {"step": names.amount(step, factor), "x": names.factor(factor)}
+    names, words, number = solver.context.names, solver.words, solver.words.number(step.short)
+    if names.unit(factor) == "%":  # an increase of 1% would read as relative
+        count = Decimal(step.short.plain)
+        points = words.say_count("{number} percentage point", "{number} percentage points", count, number=number)
+        return {"step": str(points), "x": names.factor(factor)}
+    if not names.unit(factor) or names.origin(factor.column):
+        return {"step": number, "x": names.with_unit(factor)}
+    return {"step": names.amount(number, factor), "x": names.factor(factor)}
 
 
 def _sharing(solver: Solver, index: int) -> list[Regressor]:

@@ -7,7 +7,7 @@ from reportgen.exercises.question import Part, Question
 from reportgen.exercises.slips import SlippedLine, slipped_lines
 from reportgen.exercises.solver import Solver
 from reportgen.fitting.design import Factor
-from reportgen.fitting.moments import ONE
+from reportgen.fitting.moments import ONE, Y
 from reportgen.fitting.summarised import lacking
 from reportgen.maths.expression import Expression, Quantity, Variable, total
 from reportgen.maths.formula import upright
@@ -22,12 +22,16 @@ def likely_slips(solver: Solver) -> dict[str, SlippedLine]:
 
 def _part(solver: Solver, index: int) -> Part:
     context, words, stated = solver.context, solver.words, solver.stated(index)
-    lines = likely_slips(solver)
+    lines, unit = likely_slips(solver), context.names.unit(context.design.response)
     if index == ONE:
-        return Part(stated, words.plain("Intercept"), {cause: line.intercept for cause, line in lines.items()})
+        slips, rarer = {cause: line.intercept for cause, line in lines.items()}, {}
+        if context.design.is_line and not solver.is_given(stated):
+            cause = words.plain("the slope times the mean of x added, not taken off")
+            rarer[cause] = 2 * solver.fit.mean(Y) - stated.value
+        return Part(stated, words.plain("Intercept"), slips, unit=unit, rarer_slips=rarer)
     if context.design.has_one_x:
-        return Part(stated, words.plain("Slope"), {cause: line.slope for cause, line in lines.items()})
-    return Part(stated, context.names.regressor(context.design.regressors[index - 1]))
+        return Part(stated, words.plain("Slope"), {cause: line.slope for cause, line in lines.items()}, unit=unit)
+    return Part(stated, context.names.regressor(context.design.regressors[index - 1]), unit=unit)
 
 
 def line(solver: Solver, _: QuestionKeys) -> Question:
@@ -86,7 +90,7 @@ def group_lines(solver: Solver, _: QuestionKeys) -> Question:
         terms += [slope * Variable(upright(names.factor(x)))] if slope else []
         labels = words.plain("Intercept for {group}", group=group), words.plain("Slope for {group}", group=group)
         sums = [
-            Part(each, label)
+            Part(each, label, unit=names.unit(solver.design.response))
             for each, label in zip((intercept, slope), labels, strict=True)
             if each and each not in coefficients
         ]
@@ -108,5 +112,7 @@ def group_lines(solver: Solver, _: QuestionKeys) -> Question:
         solution=solution,
         given=solver.needs(*coefficients),
         parts=parts,
-        credits=[] if parts else [words.say("the line for {group}", group=level) for level in levels],
+        credits=[]
+        if parts
+        else [words.say("the line for {group}", group=names.answer(column, level) or level) for level in levels],
     )

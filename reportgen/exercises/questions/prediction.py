@@ -1,6 +1,9 @@
 """Estimating the response at given points, with an interval, and saying whether to trust it."""
 
+from fractions import Fraction
+
 from reportgen.config.worksheet import QuestionKeys
+from reportgen.data.typed_answers import multiple_in
 from reportgen.document.blocks import Paragraph
 from reportgen.document.drafts import Draft, lead_in
 from reportgen.document.outline import MOST_ROWS
@@ -11,6 +14,7 @@ from reportgen.exercises.questions.inference import limits
 from reportgen.exercises.questions.line import likely_slips
 from reportgen.exercises.solver import Solver
 from reportgen.fitting.design import Factor
+from reportgen.fitting.moments import ONE
 from reportgen.fitting.summarised import lacking, summary_of
 from reportgen.fitting.transforms import in_own_units
 from reportgen.i18n.text import Text, joined
@@ -33,6 +37,26 @@ def _where(solver: Solver) -> dict[str, str]:
     points = list(map(names.point, _positions(solver)))
     listed = solver.words.listing(points) if len(design.columns) == 1 else solver.words.plain("; ").join(points)
     return {"y": names.column(design.response.column), "point": listed}
+
+
+def _unit(solver: Solver) -> str | None:
+    return solver.context.names.unit(Factor(solver.design.response.column))
+
+
+def _in_which_unit(solver: Solver) -> Text | None:
+    """Sentences write thousands out, so a student could fairly answer either way."""
+    unit = _unit(solver)
+    return solver.words.say("Answer in {unit}.", unit=str(unit)) if multiple_in(unit) > 1 else None
+
+
+def _x_written_out(solver: Solver, position: int) -> dict[str, Fraction]:
+    """What 150,000 gives, put in where x is 150."""
+    design = solver.design
+    if not design.is_line or design.response.transform:
+        return {}
+    multiple = multiple_in(solver.context.names.unit(design.regressors[0].factors[0]))
+    x = solver.point(position).xs[1].value * multiple
+    return {solver.words.plain("x put in with the wrong unit"): solver.stated(ONE).value + solver.stated(1).value * x}
 
 
 def _own_units(solver: Solver, name: str, fitted: Quantity) -> Quantity | None:
@@ -60,8 +84,9 @@ def predict(solver: Solver, _: QuestionKeys) -> Question:
             solution.append(Paragraph(words.say("This point is outside the data, so the model may not hold there.")))
         if answer:
             slips = {cause: line.intercept + line.slope * point.prediction.row[-1] for cause, line in lines.items()}
-            parts.append(Part(answer, words.plain("Prediction at {point}", point=where), slips))
-    text = words.say("Estimate {y} at {point}.", **_where(solver))
+            name = words.plain("Prediction at {point}", point=where)
+            parts.append(Part(answer, name, slips, unit=_unit(solver), rarer_slips=_x_written_out(solver, position)))
+    text = joined(words.say("Estimate the value of {y} when {point}.", **_where(solver)), _in_which_unit(solver))
     return Question(text, len(positions), 3 * len(positions), solution, solver.needs(*coefficients), parts)
 
 
@@ -101,8 +126,8 @@ def interval(solver: Solver, _: QuestionKeys) -> Question:
         )
         solution.append(Paragraph(meaning))
         parts += [
-            Part(low, words.plain("Lower limit at {point}", point=where), is_delicate=True),
-            Part(high, words.plain("Upper limit at {point}", point=where), is_delicate=True),
+            Part(low, words.plain("Lower limit at {point}", point=where), is_delicate=True, unit=_unit(solver)),
+            Part(high, words.plain("Upper limit at {point}", point=where), is_delicate=True, unit=_unit(solver)),
         ]
     text = words.say(
         "Find a {level} prediction interval for one new value of {y} at {point}.",
@@ -110,7 +135,9 @@ def interval(solver: Solver, _: QuestionKeys) -> Question:
         **_where(solver),
     )
     given = solver.needs(*(part.quantity for part in parts))
-    return Question(text, 4 * len(positions), 7 * len(positions), solution, given, parts)
+    return Question(
+        joined(text, _in_which_unit(solver)), 4 * len(positions), 7 * len(positions), solution, given, parts
+    )
 
 
 def _ranges(solver: Solver) -> Text:

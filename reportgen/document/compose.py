@@ -15,7 +15,7 @@ from reportgen.document.lines import equation_text
 from reportgen.document.live import live_working
 from reportgen.document.markdown import markdown_blocks
 from reportgen.document.model import Chapter, Document, Section
-from reportgen.document.outline import Outline, outline_of
+from reportgen.document.outline import LESSONS, Outline, outline_of
 from reportgen.document.results import results_of
 from reportgen.document.sections import section_named
 from reportgen.document.sections.summarised import written
@@ -167,7 +167,7 @@ class Composer:
 
     def _sections(self, context: Context, said: set[Hashable], with_spares: bool) -> Chapter:
         outline = context.outline
-        spares = [name for name in SECTIONS if with_spares and not outline.has(name)]
+        spares = [name for name in SECTIONS if with_spares and not outline.has(name) and name not in LESSONS]
         kinds = {name: section_named(name, self.words) for name in (*outline.sections, *spares)}
         if "summary" in kinds and not self.has_prose:  # it has no working, and its refits take time
             kinds["summary"] = kinds["summary"]._replace(write=lambda _: iter(()))

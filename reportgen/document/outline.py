@@ -8,6 +8,7 @@ from reportgen.document.drafts import Draft, Once
 from reportgen.fitting.result import Result
 
 MOST_ROWS, MOST_ROWS_ON_A_SLIDE = 80, 20
+LESSONS: tuple[SectionName, ...] = ("outliers", "interaction")  # each stands alone, and is written only if listed
 _ASKED: tuple[SectionName, ...] = ("monitoring", "calibration")  # what the fit was for
 _FINDINGS: tuple[SectionName, ...] = ("summary", *_ASKED, "inference", "diagnostics", "comparison", "prediction")
 _WORKING: tuple[SectionName, ...] = ("data", "means", "fit", "residuals", "variation", "correlation")

@@ -89,18 +89,21 @@ def whether_needed(subject: Subject, term: list[int], *, has_lines: bool) -> Tex
     if test is None:
         return None
     evidence = words.say(
-        "The test of {term} has $H_0$: there is no interaction. It gives {statistic} and {p}.",
+        "The test of {term} has $H_0$: there is no interaction. "
+        "It gives {statistic}, on {top} and {bottom} degrees of freedom, and {p}.",
+        top=test.df_top,
+        bottom=test.df_bottom,
         term=subject.names.term(tuple(subject.design.coefficients[at] for at in term)),
         statistic=words.relation(formula("F"), subject.rounded(test.statistic)),
         p=words.p(test.p_value),
     )
     match inference.is_clear(test.p_value), has_lines:
         case True, True:
-            verdict = words.say("At the {level} level, the slopes clearly differ.", level=subject.significance)
+            verdict = words.say("At the {level} level, the slopes differ significantly.", level=subject.significance)
         case False, True:
             verdict = words.say("At the {level} level, parallel lines are not ruled out.", level=subject.significance)
         case True, False:
-            verdict = words.say("At the {level} level, there is a clear interaction.", level=subject.significance)
+            verdict = words.say("At the {level} level, the interaction is significant.", level=subject.significance)
         case _:
-            verdict = words.say("At the {level} level, there is no clear interaction.", level=subject.significance)
+            verdict = words.say("At the {level} level, the interaction is not significant.", level=subject.significance)
     return joined(evidence, verdict)

@@ -50,9 +50,11 @@ def judgement(subject: Subject, verdict: Verdict) -> Judgement:
     if verdict.state == "clear" and verdict.p_value is None and verdict.code in RESIDUAL_CHECKS:
         return Judgement(subject.words.say("No pattern remains, as the fit is then exact."), _basis(subject, verdict))
     found = _judge_of(verdict.code)(subject, verdict)
-    if basis := _basis(subject, verdict):
-        found = found._replace(evidence=joined(found.evidence, basis))
-    return found if verdict.is_raised else found._replace(advice=_why_not_raised(subject, verdict))
+    basis = _basis(subject, verdict)
+    if verdict.is_raised:
+        return found._replace(evidence=joined(found.evidence, basis)) if basis else found
+    # The basis comes first, since an all-clear is true only on it.
+    return Judgement(joined(basis, found.statement), found.evidence, _why_not_raised(subject, verdict))
 
 
 def _unchecked(subject: Subject, verdict: Verdict) -> Judgement:
@@ -81,7 +83,7 @@ def _basis(subject: Subject, verdict: Verdict) -> Text:
     leaves_out = verdict.rows and verdict.code in SYMPTOMS
     return joined(
         say("This is judged with an intercept added.") if verdict.has_intercept_added else None,
-        say("This leaves out {rows}.", rows=rows_named(subject, verdict)) if leaves_out else None,
+        say("This check leaves out {rows}.", rows=rows_named(subject, verdict)) if leaves_out else None,
     )
 
 
@@ -227,7 +229,9 @@ def _outliers(subject: Subject, verdict: Verdict) -> Judgement:
 
 def _influence(subject: Subject, verdict: Verdict) -> Judgement:
     words, count = subject.words, len(verdict.rows)
-    statement = words.say("No remote or outlying row controls the fit.")
+    statement = words.say("No row is found to control the fit.")
+    if subject.result.flagged_rows:
+        statement = words.say("No row is found to control the fit: an outlier need not be influential.")
     if verdict.is_raised:
         statement = words.say_count(
             "The fit leans heavily on one row: {rows}.",

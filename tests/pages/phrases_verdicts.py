@@ -87,7 +87,7 @@ non_normal | misses do not follow the normal bell curve | ne suivent pas la cour
 no_non_normal | no marked departure from a normal shape | ne s'écartent pas nettement d'une forme normale
 non_normal_test | Shapiro–Wilk test gives p {=p}, with skewness {skewness} and excess kurtosis {kurtosis}.
   | Shapiro–Wilk donne p {=p}, avec une asymétrie de {skewness} et un excès d'aplatissement de {kurtosis}.
-leaves_out | This leaves out {rows}. | Ce calcul laisse de côté : {rows}.
+leaves_out | This check leaves out {rows}. | Cette vérification laisse de côté : {rows}.
 with_intercept | This is judged with an intercept added. | Ce calcul ajoute une constante
 needs_intercept | The model is forced through zero, but | Le modèle est forcé de passer par zéro, mais
 no_needs_intercept | no clear need of an intercept | ne réclament pas nettement de constante
@@ -107,7 +107,7 @@ outliers | Some rows lie far from the fit: {rows}. | Des lignes s'écartent fort
 no_outlier | No row lies unexpectedly far | Aucune ligne ne s'écarte anormalement
 outlier_test | studentised residual is {value}; …rows, p {=p} | le plus extrême vaut {value} ; …lignes, p {=p}
 influential | leans heavily on one row: {rows}. | dépend fortement d'une seule ligne : {rows}.
-no_influential | No remote or outlying row controls | Aucune ligne isolée ou aberrante ne domine
+no_influential | No row is found to control the fit | On ne trouve aucune ligne qui domine
 influential_test | reaches {value}, in a row with leverage {leverage}.
   | atteint {value}, pour une ligne de levier {leverage}.
 far_and_pulling | and pulls hard on it: {rows}. | et l'attire à elle : {rows}.

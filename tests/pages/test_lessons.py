@@ -1,10 +1,12 @@
 """The lessons on interactions and on unusual rows, against statsmodels."""
 
+import json
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
 import reportgen
@@ -12,10 +14,20 @@ import reportgen
 
 def handout(tmp_path, frame, **keys):
     frame.to_csv(tmp_path / "data.csv", index=False)
-    config = {"data": str(tmp_path / "data.csv"), "response": "y", "template": "handout", "formats": "html"} | keys
-    (path,) = reportgen.build(config, output=tmp_path / "out").paths
+    config = {
+        "data": str(tmp_path / "data.csv"),
+        "response": "y",
+        "template": "handout",
+        "formats": ["html", "json"],
+    } | keys
+    path = next(each for each in reportgen.build(config, output=tmp_path / "out").paths if each.suffix == ".html")
     html = re.sub(r"<annotation.*?</annotation>|<[^>]*>", "", path.read_text().partition("<body")[2])
     return " ".join(html.replace("−", "-").split())
+
+
+def steps(tmp_path):
+    (path,) = (tmp_path / "out").glob("*.json")
+    return {step["id"]: float(step["result"]) for step in json.loads(path.read_text())["analyses"][0]["steps"]}
 
 
 def number_before(words, text):
@@ -64,8 +76,8 @@ def test_each_coefficient_of_an_interaction_is_explained_and_the_term_is_tested(
         assert fit.params[term] == number_before(meaning, text)
     product = list(meanings)[-1]
     assert fit.tvalues[product] ** 2 == pytest.approx(float(re.search(r"It gives \D*([\d.]+)", text)[1]), rel=2e-3)
-    assert ("the slopes clearly differ" in text) == ("would be parallel" in text) == (pair == "xg")
-    assert ("there is no clear interaction" in text) == (fit.pvalues[product] >= 0.05)
+    assert ("the slopes differ significantly" in text) == ("would be parallel" in text) == (pair == "xg")
+    assert ("the interaction is not significant" in text) == (fit.pvalues[product] >= 0.05)
 
 
 def test_a_product_without_both_its_terms_is_not_called_a_difference(tmp_path, frame):
@@ -84,3 +96,42 @@ def test_the_lesson_on_an_outlier_gives_both_fits(tmp_path, frame):
     assert told == pytest.approx([measure(fit) for measure in measures for fit in fits], abs=6e-4)
     assert "again without observation 4" in text
     assert "distance combines the two" in text
+
+
+@pytest.mark.parametrize(("terms", "weights"), [(["x"], None), (["x", "v"], None), (["x"], "v")])
+def test_the_lesson_on_outliers_works_the_row_s_three_measures(tmp_path, frame, terms, weights):
+    line = frame[frame.g == "A"].reset_index(drop=True)
+    line.loc[3, "y"] += 40
+    text = handout(tmp_path, line, predictors=terms, weights=weights, sections=["outliers"])
+    model = smf.ols(f"y ~ {' + '.join(terms)}", line)
+    roots = np.sqrt(line[weights].to_numpy()) if weights else np.ones(len(line))
+    measures = sm.OLS(model.endog * roots, model.exog * roots[:, None]).fit().get_influence()
+    worked = steps(tmp_path)
+    assert worked["row_studentised"] == pytest.approx(measures.resid_studentized_external[3], abs=6e-4)
+    assert worked["row_cooks_distance"] == pytest.approx(measures.cooks_distance[0][3], abs=6e-4)
+    assert ("is an outlier, but not influential" in text) == (measures.cooks_distance[0][3] <= 1)
+    assert text.index("stands out from the rest: observation 4") < text.index("leverage")
+    assert "Glejser" not in text
+
+
+def test_the_lesson_on_an_interaction_works_each_line_and_the_test(tmp_path, frame):
+    labels = {"g": {"levels": {"A": "juice", "B": "acid"}}}
+    terms = ["x", "g", {"interaction": ["x", "g"]}]
+    text = handout(tmp_path, frame, predictors=terms, labels=labels, sections=["data", "interaction", "fit"])
+    own, worked = smf.ols("y ~ x", frame[frame.g == "B"]).fit(), steps(tmp_path)
+    assert [worked["group_2_intercept"], worked["group_2_slope"]] == pytest.approx(list(own.params), abs=6e-4)
+    f, _, _ = smf.ols("y ~ x * g", frame).fit().compare_f_test(smf.ols("y ~ x + g", frame).fit())
+    assert worked["interaction_1_f"] == pytest.approx(f, rel=1e-4)
+    assert "on 1 and 36 degrees of freedom" in text
+    assert "juice (20) and acid (20)" in text
+    assert not re.search(r"g = [AB]|\d[AB]\d", text)
+    assert "x:gB" in next((tmp_path / "out").glob("*.json")).read_text()
+
+
+def test_a_handout_names_a_row_that_pulls_hard_but_is_no_finding(tmp_path):
+    beers = [5, 2, 9, 8, 3, 7, 3, 5, 3, 5, 4, 6]
+    table = pd.DataFrame({"x": beers, "y": [10, 3, 18, 11, 4, 10, 7, 6, 3, 6, 7, 10]})
+    text = handout(tmp_path, table, predictors="x")
+    assert smf.ols("y ~ x", table).fit().get_influence().cooks_distance[0][2] > 1
+    assert "small sample: observation 3" in text
+    assert smf.ols("y ~ x", table.drop(2)).fit().params["x"] == number_before("and not", text.partition("would be")[2])

@@ -11,7 +11,8 @@ from tests.pages.reading import Line, Paragraph
 def test_each_assumption_has_its_label_and_only_findings_have_a_bar(doc):
     m = doc.model
     if "diagnostics" in doc.sections and m.df >= 3:
-        paragraphs = doc.page.sections["diagnostics"].all(Paragraph)[1 : len(m.checks) + 1 if doc.is_teaching else None]
+        paragraphs = doc.page.sections["diagnostics"].all(Paragraph)
+        paragraphs = paragraphs[2 : len(m.checks) + 2] if doc.is_teaching else paragraphs[1:]  # after the definitions
         for paragraph, (code, check) in zip(paragraphs, m.checks.items(), strict=True):
             assert paragraph.text.startswith(f"{doc.words(code)}. ")
             assert (paragraph.role == "alert") == (code in m.findings)

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from reportgen.charts.curves import has_curve
-from reportgen.document.blocks import Heading, Paragraph, Size, TableBlock, TableColumn
+from reportgen.document.blocks import Paragraph, Size, TableBlock, TableColumn
 from reportgen.document.context import Context, RowViews, needs_rows
 from reportgen.document.drafts import Drafts, Once, figure, lead_in
 from reportgen.document.figures import density_note, observed_figure
@@ -16,7 +16,7 @@ from reportgen.fitting.diagnostics import RowMeasures
 from reportgen.fitting.distributions import NORMAL
 from reportgen.fitting.findings import FEWEST_DF
 from reportgen.fitting.moments import Y
-from reportgen.i18n.text import joined
+from reportgen.i18n.text import Text, joined
 from reportgen.prose.verdicts import judgement, topics
 
 MOST_LISTED = 10
@@ -31,6 +31,7 @@ def write(context: Context, rows: RowViews) -> Drafts:
     if context.fit.df < FEWEST_DF and not context.result.findings:
         yield Paragraph(words.say("There are too few rows to judge the model by its residuals."))
         return
+    yield Once("leverage and influence", [Paragraph(_definitions(context))], is_theory=True)
     yield lead_in(
         words.say("A bar marks a finding: a pattern that is both unlikely by chance and large enough to matter.")
     )
@@ -39,16 +40,16 @@ def write(context: Context, rows: RowViews) -> Drafts:
             found = judgement(context, verdict)
             text = joined(*found)
             yield Paragraph(text, "alert" if verdict.is_raised else "plain", f"{topics(words)[verdict.code]}.")
-    yield Once("leverage and influence", list(_definitions(context)), is_theory=True)
     yield from _charts(context, rows)
     yield from _unusual_rows(context, rows)
     yield from _several_predictors(context, rows)
-    yield from with_and_without(context, rows)
+    if context.outline.is_teaching and context.result.flagged_rows and not context.outline.has("outliers"):
+        yield from with_and_without(context, rows, context.result.flagged_rows)
 
 
-def _definitions(context: Context) -> Drafts:
+def _definitions(context: Context) -> Text:
     say = context.words.say
-    text = joined(
+    return joined(
         say(
             "A row's studentised residual is how far it lies from the fit to the other rows, in standard errors. "
             "Its leverage, from 0 to 1, is how unusual its predictors are, and so how hard it can pull the fit."
@@ -58,8 +59,6 @@ def _definitions(context: Context) -> Drafts:
             "A value near 1 or above is large."
         ),
     )
-    yield Heading(context.words.plain("Three measures of a row"))
-    yield Paragraph(text)
 
 
 def _charts(context: Context, rows: RowViews) -> Drafts:
@@ -74,6 +73,8 @@ def _charts(context: Context, rows: RowViews) -> Drafts:
         ),
     ]
     caption = joined(say("The pattern and the shape of the residuals."), density_note(context))
+    if context.result.flagged_rows:
+        caption = joined(caption, say("The charts include any row that a check leaves out."))
     yield figure(
         "residual_checks",
         caption,
@@ -82,6 +83,14 @@ def _charts(context: Context, rows: RowViews) -> Drafts:
         legends=legends[:2],
     )
     caption = joined(say("The spread of the residuals, and the influence of each row."), density_note(context))
+    if context.result.flagged_rows:  # the two kinds of residual then differ widely
+        caption = joined(
+            caption,
+            say(
+                "A standardised residual is judged by the spread of all the rows, its own included, "
+                "so an outlier's is smaller than its studentised residual."
+            ),
+        )
     yield figure(
         "influence_checks",
         caption,

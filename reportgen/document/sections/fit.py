@@ -16,9 +16,8 @@ from reportgen.document.drafts import (
 )
 from reportgen.document.figures import density_note, model_figure
 from reportgen.document.group_lines import group_lines
-from reportgen.document.sections import summarised
+from reportgen.document.sections import interactions, summarised
 from reportgen.document.sections.derivation import normal_equations
-from reportgen.document.sections.interactions import interactions
 from reportgen.document.symbols import symbol_key
 from reportgen.fitting.design import Design, Regressor
 from reportgen.fitting.moments import Y
@@ -34,7 +33,7 @@ def write(context: Context) -> Drafts:
     yield from working(context)
     yield from _chart(context)
     yield from _meanings(context)
-    yield from interactions(context)
+    yield from interactions.in_brief(context)
 
 
 @needs_rows

@@ -76,7 +76,7 @@ def _model(context: Context) -> Drafts:
 
 def _errors_and_residuals(context: Context) -> Drafts:
     say = context.words.say
-    yield Heading(context.words.plain("Errors and residuals"))
+    yield Heading(context.words.plain("Errors and residuals, association and cause"))
     yield Paragraph(
         say(
             "An error is measured from the true model, so it can never be observed. A residual is measured from "

@@ -3,7 +3,9 @@
 from reportgen.document.blocks import Heading, Paragraph
 from reportgen.document.context import Context, RowViews, needs_rows
 from reportgen.document.drafts import Calculation, Drafts, Once, Statement, display, equation, figure, lead_in, worked
+from reportgen.document.sections.with_and_without import pull_by_chance
 from reportgen.document.symbols import symbol_key
+from reportgen.i18n.text import joined
 from reportgen.maths.markup import formula
 from reportgen.prose.suitability import by_r_squared, by_residuals
 from reportgen.working import variation
@@ -70,7 +72,8 @@ def _totals(context: Context, rows: RowViews) -> Drafts:
 def verdicts(context: Context) -> Drafts:
     yield Paragraph(by_r_squared(context), label=context.words.plain("Verdict by R²."))
     if context.rows:
-        yield Paragraph(by_residuals(context), label=context.words.plain("Verdict by the residuals."))
+        text = joined(by_residuals(context), pull_by_chance(context, context.rows))
+        yield Paragraph(text, label=context.words.plain("Verdict by the residuals."))
 
 
 def _identities(context: Context) -> Drafts:

@@ -1,4 +1,4 @@
-"""The lesson on what unusual rows do to a fit: the last part of the section on checks."""
+"""The lesson on what unusual rows do to a fit."""
 
 import numpy as np
 
@@ -13,18 +13,44 @@ from reportgen.document.sections.side_by_side import model_columns
 from reportgen.fitting.comparison import Candidate
 from reportgen.fitting.least_squares import Fit
 from reportgen.fitting.remedies import refitted
+from reportgen.fitting.result import Result
 from reportgen.i18n.text import Text, joined
+from reportgen.prose.names import Names
 
 MOST_NAMED = 5
 
 
-def with_and_without(context: Context, rows: RowViews) -> Drafts:
-    words, result, table = context.words, context.result, rows.observed.table
-    flagged = sorted(result.flagged_rows)
-    if not (flagged and context.outline.is_teaching):
-        return
-    rest = refitted(result, context.design, table.take(np.delete(np.arange(len(table)), flagged)))
-    if rest is None:
+def row_named(context: Context, position: int) -> str:
+    """An id that is a bare number takes its column's name, so that a sentence can hold it."""
+    name = context.names.row(position)
+    return Names(context.result, context.words, is_brief=True).row(position) if name.isdigit() else name
+
+
+def _without(context: Context, rows: RowViews, positions: list[int]) -> Result | None:
+    table = rows.observed.table
+    return refitted(context.result, context.design, table.take(np.delete(np.arange(len(table)), positions)))
+
+
+def pull_by_chance(context: Context, rows: RowViews) -> Text | None:
+    """Of a row with a large Cook's distance that is no finding. A class should still hear of it."""
+    verdict, diagnostics = context.result.verdict("influential"), rows.observed.diagnostics
+    if not (verdict and diagnostics) or verdict.is_raised or verdict.figures.get("cooks_distance", 0) <= 1:
+        return None
+    position = max(diagnostics.extreme_rows, key=lambda row: row.cooks_distance or 0).position
+    say, number = context.words.say, context.number
+    pull = say(
+        "One row pulls hard on the fit, as often happens by chance in a small sample: {row}.",
+        row=row_named(context, position),
+    )
+    if not (context.design.has_one_x and (rest := _without(context, rows, [position]))):
+        return pull
+    old, new = (number(fit.estimates[-1]) for fit in (context.fit, rest.fit))
+    return joined(pull, say("Without it, the slope would be {new} and not {old}.", new=new, old=old))
+
+
+def with_and_without(context: Context, rows: RowViews, positions: list[int]) -> Drafts:
+    words, result, flagged = context.words, context.result, sorted(positions)
+    if (rest := _without(context, rows, flagged)) is None:
         return
     names = [
         words.plain("All the rows"),

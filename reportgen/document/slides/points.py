@@ -80,9 +80,8 @@ def _model(context: Context, shown: Shown) -> Iterator[Point]:
     else:
         yield Point(plain("Each observation is a sum of terms, plus an error"), opens=True)
     yield Point(plain("The model makes four assumptions about the errors"), ("list",))
-    yield Point(
-        plain("Errors cannot be seen, but residuals estimate them"), (f"heading {plain('Errors and residuals')}",)
-    )
+    heading = plain("Errors and residuals, association and cause")
+    yield Point(plain("A residual is not an error, and association is not cause"), (f"heading {heading}",))
 
 
 def _relation(context: Context, shown: Shown) -> Iterator[Point]:
@@ -226,18 +225,35 @@ def _diagnostics(context: Context, shown: Shown) -> Iterator[Point]:
         yield Point(str(raised), opens=True)
     else:
         yield Point(plain("Each assumption needs its own check"), opens=True)
-    yield Point(plain("A row can be unusual in three ways"), (f"heading {plain('Three measures of a row')}",))
     yield Point(plain("Residuals should be patternless and near normal"), ("figure residual_checks",))
     yield Point(plain("The spread should be even, with no row in control"), ("figure influence_checks",))
     yield Point(plain("Residuals should not run together in time"), ("figure in_time",))
     yield Point(plain("Unusual rows deserve a second look"), ("table unusual_rows",))
     yield Point(plain("The fitted model can be set against the data"), ("figure observed",))
     yield Point(plain("Each term can be seen with the others taken out"), ("figure added_variables",))
+    yield from _both_fits(context)
+
+
+def _both_fits(context: Context) -> Iterator[Point]:
+    plain = context.words.plain
     yield Point(plain("The two fits can be compared by eye"), ("figure both_fits",))
     yield Point(
         plain("Fitting again shows what the unusual rows do"),
         (f"heading {plain('With and without the unusual rows')}",),
     )
+
+
+def _outliers(context: Context, shown: Shown) -> Iterator[Point]:
+    plain = context.words.plain
+    yield Point(plain("A row can be an outlier, influential, or both"), ("figure unusual_row",), opens=True)
+    yield Point(plain("Each row is one observation"), ("table data",))
+    yield from _both_fits(context)
+
+
+def _interaction(context: Context, shown: Shown) -> Iterator[Point]:
+    plain = context.words.plain
+    yield Point(plain("An interaction lets one link depend on another"), ("figure interaction",), opens=True)
+    yield Point(plain("Each coefficient has its own meaning"), ("list",))
 
 
 def _comparison(context: Context, shown: Shown) -> Iterator[Point]:
@@ -294,6 +310,8 @@ _TELLERS = {
     "correlation": _correlation,
     "inference": _inference,
     "diagnostics": _diagnostics,
+    "outliers": _outliers,
+    "interaction": _interaction,
     "comparison": _comparison,
     "prediction": _prediction,
     "monitoring": _monitoring,

@@ -33,7 +33,7 @@ WITHOUT_A_TABLE: dict[str, Draft] = {
     ],
     "outliers": [
         Key("template", "handout"),
-        Key("sections", ["data", "fit", "residuals", "diagnostics"]),
+        Key("sections", ["outliers"], "add diagnostics for the other checks"),
     ],
 }
 
@@ -43,7 +43,7 @@ def made_up(job: str, response: str) -> Draft:
     hint = "another seed gives another table"
     if job == "outliers":
         order |= {"n": 12, "r": 0.8, "feature": "outlier"}
-        hint = "feature: outlier, influential, curvature or unequal_variance"
+        hint = "feature: influential gives a row that moves the line"
     return [
         Key("name", job),
         Key("data.generate", order | {"seed": 1}, hint),
@@ -62,13 +62,19 @@ def _round_point(columns: Columns, name: str) -> float:
     return int(point) if point.is_integer() else point
 
 
+def _only_counts(columns: Columns, name: str) -> bool:
+    """Tables number their rows anyway."""
+    return np.array_equal(columns.values(name), np.arange(1, len(columns.table) + 1))
+
+
 def _lines(columns: Columns, keys: Draft, *, predicts: bool = True) -> Iterator[Draft]:
     years = [name for name in columns.times if name in columns.numbers]
     pairs = [(y, x) for y in columns.responses()[:3] for x in (columns.predictors(y) or years)[:3] if x != y]
     if not pairs:
         raise UnsuitedError("two columns of numbers")
     for y, x in pairs:
-        names = {key: name for key, name in columns.roles(y, x).items() if key == "id"}
+        label = columns.roles(y, x).get("id")
+        names = {"id": label} if label and not _only_counts(columns, label) else {}
         point = [Key("predict", [_round_point(columns, x)])] if predicts else []
         yield [*model(y, [x], names), *point, *keys, *options(y, *COURSE)]
 
@@ -109,8 +115,8 @@ def interaction(columns: Columns) -> Iterator[Draft]:
         term = columns.category(group)
         yield [
             *model(y, [x, term, {"interaction": [x, term]}], {}, "a line for each group"),
-            Key("compare", [[x], [x, term]], "one line, and parallel lines"),
             Key("template", "handout"),
+            Key("sections", ["interaction"], "put data before it for the table, or fit for the matrices"),
             Key("formats", ["pdf", "docx"], "edit a copy of the Word file"),
             *options(y, *COURSE),
         ]

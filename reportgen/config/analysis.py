@@ -29,6 +29,8 @@ SectionName = Literal[
     "correlation",
     "inference",
     "diagnostics",
+    "outliers",
+    "interaction",
     "comparison",
     "prediction",
     "monitoring",

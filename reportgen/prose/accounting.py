@@ -86,7 +86,7 @@ def _lacking(part: LeftOut, wanted: int, names: Names) -> list[Text]:
                 "No row is left for these levels of {name}, so the report says nothing about them: {levels}.",
                 len(levels),
                 name=names.column(name),
-                levels=words.listing(levels, 5),
+                levels=words.listing([names.answer(name, level) or level for level in levels], 5),
             )
         )
     return sentences

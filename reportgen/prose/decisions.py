@@ -44,7 +44,8 @@ def coefficient_conclusion(subject: Subject, found: Coefficient) -> Text:
             return say("There is clear evidence that the model needs the term {term}.", term=term)
         return say("There is no clear evidence that the model needs the term {term}.", term=term)
     if factor.level is not None:
-        pair = {"y": names.y, "level": factor.level, "reference": design.levels[factor.column][0]}
+        levels = {"level": factor.level, "reference": design.levels[factor.column][0]}
+        pair = {"y": names.y} | {key: names.answer(factor.column, each) or each for key, each in levels.items()}
         if is_clear:
             claim = say("There is clear evidence of a difference in {y} between {level} and {reference}.", **pair)
         else:

@@ -140,7 +140,7 @@ def _lone_levels(subject: Subject, influence: Verdict) -> Judgement | None:
                 "For {name}, these have only one row each, so do not rely on their own estimates: {levels}.",
                 len(lone),
                 name=subject.names.column(name),
-                levels=subject.words.listing(lone, 3),
+                levels=subject.words.listing([subject.names.answer(name, level) or level for level in lone], 3),
             )
             return Judgement(statement)
     return None

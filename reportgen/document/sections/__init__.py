@@ -15,9 +15,11 @@ from reportgen.document.sections import (
     diagnostics,
     fit,
     inference,
+    interactions,
     means,
     model,
     monitoring,
+    outliers,
     prediction,
     provenance,
     relation,
@@ -65,6 +67,10 @@ def section_named(name: SectionName, words: Wording) -> SectionKind:
             return SectionKind(words.plain("Tests and intervals"), inference.write)
         case "diagnostics":
             return SectionKind(words.plain("Checking the assumptions"), diagnostics.write)
+        case "outliers":
+            return SectionKind(words.plain("Outliers and influence"), outliers.write)
+        case "interaction":
+            return SectionKind(words.plain("The interaction"), interactions.write)
         case "comparison":
             return SectionKind(words.plain("Other models"), comparison.write)
         case "prediction":

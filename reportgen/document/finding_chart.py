@@ -4,7 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 
-from reportgen.charts.along_numbers import AlongNumbers
+import numpy as np
+
+from reportgen.charts.along_numbers import MOST_IN_GROUPS, AlongNumbers
+from reportgen.charts.chart import Dots
 from reportgen.charts.curves import has_curve
 from reportgen.charts.groups import MOST_LINES, ByGroups
 from reportgen.charts.held_fixed import HeldFixed
@@ -71,7 +74,7 @@ def _shows_whole_model(context: Context, view: HeldFixed) -> bool:
     if not isinstance(view, AlongNumbers) or view.is_unclear or view.turn is not None:
         return False
     levels = sum(map(len, design.levels.values()))
-    return not levels or not (effects.focus or levels > MOST_CURVES or context.fit.n > MOST_POINTS)
+    return not levels or not (effects.focus or levels > MOST_CURVES or context.fit.n > MOST_IN_GROUPS)
 
 
 def _weighted(context: Context, rows: RowViews, drawn: Figure) -> Figure:
@@ -191,7 +194,11 @@ def _dots(context: Context, view: HeldFixed) -> Text | None:
     say, adjusted = context.words.say, _adjusted(context, view)
     if isinstance(view, AlongNumbers) and view.has_means:
         values = {"x": context.names.column(view.column), "adjusted": adjusted}
-        return say("Each dot averages cases alike in {x}{adjusted}. A dot's area shows their number.", **values)
+        sizes = np.concatenate(
+            [[], *(mark.weights for mark in view.chart.marks if isinstance(mark, Dots) and mark.weights is not None)]
+        )
+        larger = say("Larger dots hold more cases.") if sizes.max(initial=0) > 2 * sizes.min(initial=1) else None
+        return joined(say("Each dot averages cases alike in {x}{adjusted}.", **values), larger)
     if not view.has_points:
         return None
     dots = plain_density_note(context, adjusted) or say("Dots are the data{adjusted}.", adjusted=adjusted)

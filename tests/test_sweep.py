@@ -14,6 +14,7 @@ JOBS = {
     "baseline": {"baseline": {"v12": {"max": 27}}, "time": "day", "rows_are": "shops"},
     "calibrate": {"calibrate": [40, [50, 51]]},
     "clusters": {"standard_errors": {"cluster": "dose"}},
+    "lessons": {"sections": ["summary", "outliers", "interaction"], "experiment": True},
 }
 FORMATS = {"word": "docx", "latex": "tex", "tables": "csv,xlsx", "quiz": "moodle"}
 REASONS = (

@@ -179,7 +179,7 @@ class AlongNumbers(HeldFixed):
         edges = values if len(values) <= count else np.quantile(_sample(x), np.arange(1, count) / count)
         part = np.searchsorted(edges, x)
         counts = np.bincount(part)
-        shown = counts >= FEWEST_IN_A_MEAN
+        shown = counts >= max(FEWEST_IN_A_MEAN, len(x) / 200)
         totals = (counts if weights is None else np.bincount(part, weights))[shown]
         across, up = (np.bincount(part, each if weights is None else weights * each)[shown] / totals for each in (x, y))
         sizes = totals / max(totals.max(initial=0), 2 * totals.sum() / max(len(totals), 1))

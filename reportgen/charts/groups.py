@@ -12,6 +12,7 @@ from reportgen.charts.held_fixed import MOST_SAMPLED, OVERLAP, HeldFixed
 from reportgen.charts.lines import named_data
 from reportgen.charts.scatter import scatter_on
 from reportgen.data.interpret import alphabetically
+from reportgen.data.readings import ANSWERS
 from reportgen.data.table import Floats, Integers, Labels
 from reportgen.fitting.collinearity import by_column
 from reportgen.fitting.contrasts import Setting, Value
@@ -73,7 +74,7 @@ class ByGroups(HeldFixed):
         intervals = np.column_stack([low, levels, high, levels])[np.isfinite(low + high)]
         behind = self._strips(members) if self.has_points else self._bars(cells, members, fitted)
         spread = behind.scatter.x if isinstance(behind, Data) else [behind.low, behind.high]
-        names = [", ".join(self.changes.value(*pair) for pair in cell.items()) for cell in cells]
+        names = [", ".join(self._name(*pair) for pair in cell.items()) for cell in cells]
         sizes = [self.names.words.count(len(rows)) for rows in members]
         chart = Chart(
             self._response_axis(fitted, intervals[:, ::2], spread),
@@ -88,6 +89,11 @@ class ByGroups(HeldFixed):
         if len(intervals):
             chart.add(Segments(intervals, thickness=1.6, is_accented=True))
         return chart.add(Highlights(fitted, levels))
+
+    def _name(self, column: str, group: Value) -> str:
+        """Beside another column's, a bare yes or no could belong to either."""
+        name = self.changes.value(column, group)
+        return self.changes.group(column, group) if self.by and name.lower() in ANSWERS else name
 
     def _order(self) -> Sequence[Value]:
         """From the highest to the lowest, less the middle ones where there are too many."""

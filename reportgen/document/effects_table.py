@@ -91,7 +91,7 @@ def _header(changes: Changes, scale: Scale | None, are_groups: bool) -> str:
     words, response = changes.words, changes.subject.design.response
     unit = changes.names.unit(Factor(response.column)) if scale == "own" else None
     if scale == "points" or unit == "%":
-        unit = words.term("of a percentage", "points")
+        unit = words.term("of a percentage", "% points")
     return (words.term("between two groups", "Gap") if are_groups else words.plain("Change")) + (
         f"\u00a0({unit})" if unit else ""
     )

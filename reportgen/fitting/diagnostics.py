@@ -101,7 +101,7 @@ class Diagnostics:
             assert own is not None
             centre = fit.mean(own) if fit.design.intercept else 0
             spread = reals.sqrt(fit.sums[own][own] / fit.sums[0][0] - centre**2)
-            further = (1, 2) if fit.design.has_one_x else (1,)
+            further = (1, 2) if len(fit.design.columns) == 1 else (1,)
             probes += [Probe(factor, float(centre), float(spread), degree + extra) for extra in further]
         if len(fit.design.columns) > 1 and fit.ss_regression and probes:
             probes.append(Probe(None, self._y_centre * fit.design.intercept, self._y_spread, 2))

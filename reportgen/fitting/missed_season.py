@@ -101,11 +101,9 @@ def _repeating_length(periods: Integers, misses: Floats, usual: int | None) -> t
         left = max(_unexplained(columns, phases), total * 1e-12)
         matters = left / spare < (1 - LEAST_SHARE) * total / (used + spare)
         p_value = f_tail((total - left) / used / (left / spare), used, spare) * (1 if length == usual else len(lengths))
-        if (
-            matters
-            and p_value < SIGNIFICANCE
-            and _unexplained(drifting, phases) < (1 - LEAST_BESIDE_DRIFT) * with_drift
-        ):
+        # A length that no calendar suggests must show plainly in the misses themselves.
+        least = LEAST_BESIDE_DRIFT if length == usual else LEAST_SHARE + used / n
+        if matters and p_value < SIGNIFICANCE and _unexplained(drifting, phases) < (1 - least) * with_drift:
             cost = n * np.log(left) + used * np.log(n)  # Schwarz's criterion
             found.append((length != usual, cost, length, p_value))
     return min(found)[2:] if found else (0, 1)

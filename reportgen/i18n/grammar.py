@@ -48,6 +48,9 @@ def in_french(name: Name, preposition: str = "") -> str:
 def unit_for(unit: str, size: Decimal, language: str) -> str:
     """A unit that is typed in the plural, such as years, agrees with its number."""
     is_singular = abs(size) < 2 if language == "fr" else str(abs(size)) == "1"
+    if is_singular and language == "en" and re.fullmatch(r"[a-z]+(?<!s) (?!per |of |a )[a-z]+s", unit):
+        kind, _, noun = unit.partition(" ")  # as in "percentage points"
+        return f"{kind} {unit_for(noun, size, language)}"
     first, space, rest = unit.partition(" ")
     if not is_singular or not re.fullmatch(r"ans|[a-zéè]{3,}(?<![isua])(?<!ie)(?<!mp)s", first):
         return unit

@@ -9,6 +9,7 @@ from reportgen.i18n.wording import Wording
 _MONEY = re.compile(r"([$£])(/.+| per .+)?")
 _LARGE_MONEY = re.compile(r"([$£€])( (?:[mb]|tr)illion|m|bn|k)s?")
 _SCALED_MONEY = re.compile(r"([$£€])1?[, ]?000(?P<millions>[, ]?000)?s?")
+_MULTIPLE_MONEY = re.compile(r"([$£€])1(?P<noughts>00?|0[, ]?000|00[, ]?000)s?")
 _MULTIPLE = re.compile(r"(?:thousands?|(?P<hundreds>hundreds?)|1(?P<noughts>[0,]+)s?)(?: of)? (?P<unit>[^\W\d].*)")
 _YEARS = ("year", "years", "AD", "an", "ans", "année", "années")
 
@@ -31,6 +32,8 @@ def with_unit(number: str, unit: str | None, words: Wording) -> str:
         if size is None or not has_point:
             return sign + words.plain("{currency}{number}\u00a0thousand", currency=money[1], number=digits)
         return f"{sign}{money[1]}{size.scaleb(3):,f}"
+    if (money := _MULTIPLE_MONEY.fullmatch(unit)) and size is not None and has_point:
+        return sign + with_unit(f"{size.scaleb(money['noughts'].count('0')):f}", money[1], words)
     if (multiple := _MULTIPLE.fullmatch(unit)) and size is not None and has_point:
         noughts = 2 if multiple["hundreds"] else (multiple["noughts"] or "000").count("0")
         return f"{sign}{size.scaleb(noughts):,f}\u00a0{multiple['unit']}"
@@ -41,7 +44,7 @@ def with_unit(number: str, unit: str | None, words: Wording) -> str:
 
 def is_scaled(unit: str | None) -> bool:
     """Whether sentences write its numbers out, and so differ from the equation's."""
-    return bool(_SCALED_MONEY.fullmatch(unit or "") or _MULTIPLE.fullmatch(unit or ""))
+    return any(each.fullmatch(unit or "") for each in (_SCALED_MONEY, _MULTIPLE_MONEY, _MULTIPLE))
 
 
 def _size(digits: str, words: Wording) -> Decimal | None:

@@ -29,6 +29,7 @@ class Bend(NamedTuple):
     line: Break
     is_sharp: bool = False  # so that one figure would mislead
     is_marginal: bool = False  # though only for a few of the rows
+    turns: bool = False
 
 
 def bend_in(changes: Changes, effect: Effect, least_strength: float = 0) -> Bend | None:
@@ -148,7 +149,8 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str, place:
         )
     overall = changes.effects.for_steps(step, {step.factor: step.length}).size.value
     usual = sides[place.share_below < 0.5].size.value
-    return Bend(text, line, contrast > SHARP, fewer < FEW and abs(usual - overall) < FAR_OFF * abs(overall))
+    is_marginal = fewer < FEW and abs(usual - overall) < FAR_OFF * abs(overall)
+    return Bend(text, line, contrast > SHARP, is_marginal, turns=contrast > 1 and all(map(_is_firm, sides)))
 
 
 def groups_told(changes: Changes, column: str) -> list[Setting]:
@@ -180,7 +182,9 @@ def _is_firm(slope: Change) -> bool:
 def _clause(changes: Changes, slope: Change, step: Step, place: int) -> str:
     words, period = changes.words, changes.period(step)
     if not _is_firm(slope):
-        return words.plain("no clear change")
+        if not slope.size.excludes_zero:
+            return words.plain("no clear change")
+        return words.plain("a possible increase") if slope.size.value > 0 else words.plain("a possible decrease")
     size = _size(changes, slope, place)
     if period and slope.size.value > 0:
         return words.plain("a rise of {size} per {period}", size=size, period=period)

@@ -7,10 +7,10 @@ import numpy as np
 
 from reportgen.data.table import Labels
 from reportgen.fitting.design import Factor
-from reportgen.i18n.english import is_adverbial, singular
-from reportgen.i18n.text import Text, Words, capitalised
+from reportgen.i18n.english import singular
+from reportgen.i18n.text import Text
 from reportgen.maths.rounding import brief
-from reportgen.prose.amounts import Amounts, unsigned
+from reportgen.prose.amounts import Amounts
 from reportgen.prose.effects import Change, Effect, Move, Step
 from reportgen.prose.steps import tidied
 
@@ -41,9 +41,9 @@ class Changes(Amounts):
             return self.words.say(
                 "The trend in {y} is a fall of {size} per {period}{interval}.", period=period, **values
             )
-        return self._slope(change, values | {"each": self._each(change.by)})
+        return self._slope(change, values | {"each": self.each(change.by)})
 
-    def _each(self, step: Step) -> str:
+    def each(self, step: Step) -> str:
         """The subject of "goes with"."""
         plain, x = self.words.plain, self.names.column(step.factor.column)
         if step.is_doubling:
@@ -125,70 +125,6 @@ class Changes(Amounts):
             "{start}{interval}.",
             **values,
         )
-
-    def by_group(self, effect: Effect) -> Text:
-        """An interaction, as the change in each group."""
-        assert effect.split_by is not None
-        words, first, by = self.words, effect.changes[0], self.names.column(effect.split_by)
-        is_one_way = all(each.size.excludes_zero and each.size.value * first.size.value > 0 for each in effect.changes)
-        has_direction = is_one_way and (not self.effects.is_literal or isinstance(first.by, Move))
-        sizes: list[str] = []
-        for change in effect.changes:
-            assert change.group is not None
-            size = (
-                self.amount(unsigned(self.shown(change).value), change.scale) if has_direction else self.signed(change)
-            )
-            group = {"size": size, "value": self.value(effect.split_by, change.group)}
-            if words.language == "en" and is_adverbial(group["value"]):
-                sizes.append(f"{size} {group['value']}")
-            elif plain := self.plain_groups(effect.split_by, first.group):
-                sizes.append(words.plain("{size} for {value}", size=size, value=plain[change.group]))
-            elif self.speaks(effect.split_by):
-                sizes.append(words.plain("{size} for {value}", **group))
-            else:
-                sizes.append(words.plain("{size} where {name} is {value}", name=by, **group))
-        is_exact = all(self.shown(change).value.is_exact for change in effect.changes)
-        values: dict[str, Words] = {
-            "y": self.response(first.scale),
-            "what": self.level(first.scale),
-            "sizes": words.hedged(words.listing(sizes), is_exact=is_exact),
-        }
-        if isinstance(first.by, Move):
-            values["x"] = self.names.column(effect.column)
-            values["start"], values["end"] = (self.value(effect.column, at) for at in (first.by.start, first.by.end))
-            if self.plain_groups(effect.column) or self.speaks(effect.column):
-                return self._gaps(first, values | self.pair(effect.column, first.by), has_direction)
-            if not has_direction:
-                return words.say("Where {x} is {end} rather than {start}, the difference in {y} is {sizes}.", **values)
-            if first.size.value > 0:
-                return capitalised(
-                    words.say("{what} is higher where {x} is {end} than where it is {start}: by {sizes}.", **values)
-                )
-            return capitalised(
-                words.say("{what} is lower where {x} is {end} than where it is {start}: by {sizes}.", **values)
-            )
-        if has_direction:
-            return self._slopes_one_way(first, first.by, values)
-        if period := self.period(first.by):
-            return words.say("The change in {y} per {period} is {sizes}.", period=period, **values)
-        return words.say("For each extra {step} of {x}, the change in {y} is {sizes}.", **self.step(first.by), **values)
-
-    def _gaps(self, first: Change, values: dict[str, Words], has_direction: bool) -> Text:
-        if not has_direction:
-            return self.words.say("For {one} against {other}, the difference in {y} is {sizes}.", **values)
-        if first.size.value > 0:
-            return capitalised(self.words.say("{what} is higher for {one} than for {other}: by {sizes}.", **values))
-        return capitalised(self.words.say("{what} is lower for {one} than for {other}: by {sizes}.", **values))
-
-    def _slopes_one_way(self, first: Change, step: Step, values: dict[str, Words]) -> Text:
-        say = self.words.say
-        if period := self.period(step):
-            if first.size.value > 0:
-                return say("The trend in {y} is a rise, per {period}, of {sizes}.", period=period, **values)
-            return say("The trend in {y} is a fall, per {period}, of {sizes}.", period=period, **values)
-        if first.size.value > 0:
-            return say("{each} goes with an increase in {y} of {sizes}.", each=self._each(step), **values)
-        return say("{each} goes with a decrease in {y} of {sizes}.", each=self._each(step), **values)
 
     def extremes(self, effect: Effect) -> Change:
         """From a category's lowest level to its highest."""

@@ -30,7 +30,10 @@ def curve_told(changes: Changes, effect: Effect) -> list[Text | None]:
         ends = {"start": changes.value(column, flat.start), "end": changes.value(column, flat.end)}
         turn = effects.turning_point(column)
         assert turn is not None
-        level = changes.words.say("The curve levels off at {turn}.", turn=changes.turn(column, turn))
+        where = {"x": changes.names.column(column), "turn": changes.turn(column, turn)}
+        level = changes.words.say("The curve levels off where {x} is {turn}.", **where)
+        if flat == effect.changes[0].by:
+            level = changes.words.say("The curve is nearly level until {x} is {turn}.", **where)
         return [joined(size, level), changes.words.say("Between {start} and {end}, there is no clear change.", **ends)]
     rates = _rates(changes, effect)
     if not effects.turns_in_a_tail(column):

@@ -18,6 +18,7 @@ from reportgen.prose.effects import Move
 from reportgen.prose.names import AN_AVERAGE
 from reportgen.prose.subject import Subject
 
+LONGEST_RUN = 99  # periods
 RECENT = 3  # periods
 # Only an amount for each period adds up: a price, a level or a temperature does not.
 _AN_AMOUNT = re.compile(
@@ -145,11 +146,15 @@ def recent_misses(changes: Changes) -> Text | None:
             break
     else:
         return None
+    if recent is rows.order:  # the whole run, however long
+        misses = rows.projection.errors(recent[-LONGEST_RUN:])[::-1]
+        misses = misses[np.logical_and.accumulate(misses * float(mean) > 0)]
+        mean = reals.typed(float(misses.mean()))
     if logs := response.natural_logs:
         size = changes.amount(brief(abs(100 * (reals.exp(mean * logs) - 1)), 2), "percent")
     else:
         size = changes.amount(brief(abs(mean), 2), "own")
-    periods = words.plain("The last {number} periods", number=str(RECENT))
+    periods = words.plain("The last {number} periods", number=str(len(misses)))
     if recent is not rows.order:
         season = words.listing([points.table.columns[name].text(0) for name in result.design.levels])
         periods = words.plain("The last {number} figures for {season}", number=str(RECENT), season=season)

@@ -4,6 +4,7 @@ from reportgen.fitting.contrasts import Value
 from reportgen.i18n.grammar import Name
 from reportgen.i18n.text import Text, Words, capitalised, continuing, joined
 from reportgen.maths.rounding import brief
+from reportgen.prose.by_group import by_group
 from reportgen.prose.changes import Changes
 from reportgen.prose.curves import curve_told, stated_change
 from reportgen.prose.effects import Change, Effect, Move
@@ -170,7 +171,11 @@ def _size(changes: Changes, effect: Effect) -> list[Text | None]:
         size = _clear_gap(changes, overall) if changes.effects.groups(effect.column) else changes.sentence(overall)
         return [size, _difference_between_groups(changes, effect)]
     if effect.split_by:
-        return [changes.by_group(effect), _unclear_groups(changes, effect), _difference_between_groups(changes, effect)]
+        return [
+            by_group(changes, effect),
+            _unclear_groups(changes, effect),
+            _difference_between_groups(changes, effect),
+        ]
     if effect.kind == "curve":
         return [] if is_unclear else curve_told(changes, effect)
     if effect.kind == "levels":

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from reportgen.fitting.design import Factor
 from reportgen.i18n.text import Text, joined
+from reportgen.prose.by_group import by_group
 from reportgen.prose.changes import Changes
 from reportgen.prose.effects import Effect, Effects, Move
 from reportgen.prose.subject import Subject
@@ -18,7 +19,7 @@ def meaning(subject: Subject, estimates: Estimates, column: str) -> list[Text]:
     changes = Changes(subject, Effects(subject.result, estimates, is_literal=True))
     effect = changes.effects.of(column)
     if effect.split_by:
-        return [changes.by_group(effect)]
+        return [by_group(changes, effect)]
     if effect.kind == "curve":
         return [shape(changes, effect)]
     told = [spread_of_levels(changes, effect)] if effect.is_long else list(map(changes.sentence, effect.changes))

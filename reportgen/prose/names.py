@@ -169,7 +169,7 @@ class Names:
             rows = self.result.analysis.rows_are or "cases"
             return Name.of(self.words.plain("the share of {value}", value=f"{rows} {answer}"), "la")
         if answer and answer.lower() not in ANSWERS:
-            return Name.of(self.words.plain("the “{value}” share", value=answer), "la")
+            return Name.of(self.words.plain("the share recorded as “{value}”", value=answer), "la")
         shown = answer or str(self.value(name, float(value)))
         return Name.of(self.words.plain("the share with {y} = {value}", y=y, value=shown), "la")
 

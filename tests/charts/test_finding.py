@@ -250,23 +250,33 @@ def test_one_curve_with_its_band_and_peak_stands_for_all_levels_of_a_control(n, 
     dummies = pd.get_dummies(frame.g, drop_first=True, dtype=float)
     model = smf.ols(f"y ~ x + I(x**2) + {' + '.join(dummies)}", frame.join(dummies)).fit()
     fitted, low, high = (lambda x, at=at: predicted(model, x=x, **dummies.mean())[at] for at in range(3))
-    peak, span = -model.params.x / model.params["I(x ** 2)"] / 2, [frame.x.min(), frame.x.max()]
+    peak, span = (
+        -model.params.x / model.params["I(x ** 2)"] / 2,
+        frame.x.quantile([0.01, 0.99] if n > 2000 else [0, 1]).tolist(),
+    )
     chart.take_curve(fitted, span)
     chart.take_band(low, high, span)
     chart.take_points([peak], fitted([peak]), "diamond")
     assert not chart.key and "A diamond marks the peak." in caption
-    assert len(chart.all("dot")) == (n if n <= 2000 else 0) and "unusual" not in caption
+    assert len(chart.all("dot")) == (n if n <= 2000 else 20) and "unusual" not in caption
 
 
-def test_a_dense_chart_has_dots_only_for_rows_apart_and_owns_up_to_a_band_too_thin_to_see():
+def test_a_large_table_is_drawn_by_its_adjusted_means_and_owns_up_to_a_band_too_thin_to_see():
     frame = rows(2500, y=lambda d: d.x + d.v + d.e / 2)
-    frame.loc[6, ["x", "y"]] = 2, frame.v[6] + 9
     chart, caption = drawn(frame, predictors=["x", "v"], focus="x")
-    height = frame.y[6] - smf.ols("y ~ x + v", frame).fit().params.v * (frame.v[6] - frame.v.mean())
-    chart.take_callout("row 7", [chart.x.place(2), chart.y.place(height)])
-    chart.take_points([2], [height])
+    frame["adjusted"] = frame.y - smf.ols("y ~ x + v", frame).fit().params.v * (frame.v - frame.v.mean())
+    means = frame.groupby(pd.qcut(frame.x, 20), observed=True).mean()
+    chart.take_points(means.x, means.adjusted)
     assert not chart.all("dot")
-    assert caption.endswith("interval is too narrow to see. Darker areas hold more rows, adjusted likewise.")
+    assert caption.endswith("interval is too narrow to see. Each dot averages cases alike in length, adjusted likewise.")
+
+
+def test_the_dots_under_a_break_are_adjusted_by_the_fit_that_has_it():
+    frame = rows(300, x=np.arange(300) % 10 + 1.0, v=lambda d: d.e + (d.x < 4), y=lambda d: 9 * d.x.clip(upper=4) + d.v)
+    frame["y"] += np.roll(frame.e, 7) / 2
+    chart, _ = drawn(frame, predictors=["x", "v"], focus="x")
+    slope = smf.ols("y ~ x + np.maximum(x, 4) + v", frame).fit().params.v
+    chart.take_points(frame.x, frame.y - slope * (frame.v - frame.v.mean()))
 
 
 def test_intervals_that_the_diamonds_hide_are_said_to_be_too_narrow():

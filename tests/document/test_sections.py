@@ -112,7 +112,7 @@ def test_the_means_at_each_height(tmp_path):
 def test_no_sentence_claims_a_cause(model):
     text = prose(sample_frame(2), **{**MODELS[model], "sections": ["summary", "fit"]})
     assert not re.search(
-        r"\b(effect|causes?|leads to|increases|decreases)\b", re.sub(r"(link shows a|special|common) cause", "", text)
+        r"\b(effect|causes?|leads to|increases|decreases)\b", re.sub(r"(need not be a|special|common) cause", "", text)
     )
 
 

@@ -71,6 +71,15 @@ def sentence(m, words, column, change, *, is_literal, is_clear=True):
 def by_group(m, words, column, found, *, is_literal):
     step = step_words(words, Factor(column), found[0].step)
     is_one_way = not is_literal and all(min(each.limits) > 0 for each in found)
+    if not (is_literal or is_one_way):
+        for change in found:
+            size, group = (
+                changes.in_summary(m, change.size, change.limits)[0],
+                words.cell(changes.partner(m, column), change.group),
+            )
+            yield claim("up_in_group" if change.size > 0 else "down_in_group", size=abs(size), group=group)
+        yield from [claim("increase", step=step, x=words.column(column))] * (words.language == "en")
+        return
     yield claim("all_rise" if is_one_way else "by_group", step=step, x=words.column(column), y=words.column("y"))
     for change in found:
         size = change.size if is_literal else changes.in_summary(m, change.size, change.limits)[0]

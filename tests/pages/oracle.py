@@ -423,7 +423,7 @@ class Model:
             own = [term[0] for term in self.slopes if len(term) == 1 and term[0].column == column]
             values = floats(self.values(own[0]))
             values = (values - values.mean() * self.intercept) / values.std()
-            probes += [(values ** (len(own) + extra), column) for extra in ((1, 2) if self.has_one_x else (1,))]
+            probes += [(values ** (len(own) + extra), column) for extra in ((1, 2) if len(self.columns) == 1 else (1,))]
         if self.has_one_x:  # the cube is taken about the weighted mean
             probes[1] = (floats(self.xs[0] - self.mean(self.xs[0]) * self.intercept) ** 3, self.numeric[0])
         if len(self.columns) > 1 and probes:

@@ -76,6 +76,10 @@ in_group | the change in …{size} kg {link} {group} | l'écart de …{size} kg 
 all_rise | Each extra {step} of {x} goes with an increase in {y} of
   | Chaque {step} de {x} en plus s'accompagne d'une hausse de {y}
 rise_in_group | an increase in …{size} kg {link} {group} | une hausse de …{size} kg {link} {group}
+up_in_group | with an increase of about {size} kg in mass where width is {group} and
+  | à une hausse d'environ {size} kg sur …width = {group} et
+down_in_group | and a decrease of about {size} kg where width is {group}.
+  | et une baisse d'environ {size} kg pour width = {group}.
 groups_differ | The link clearly varies with | Le lien varie nettement selon
 extreme_levels | {y} differs clearly by {x}. At the widest gap, it is {~size}{unit} higher for “{end}” than for
   “{start}”

@@ -207,3 +207,9 @@ def test_a_bend_at_one_end_is_found_though_no_power_shows_it():
     assert smf.ols("y ~ x + I(x**2)", frame).fit().pvalues.iloc[2] > 0.01
     assert smf.ols("y ~ x + np.maximum(x, 7)", frame).fit().pvalues.iloc[2] < 1e-5
     assert "is not a straight line" in prose(frame)
+
+
+def test_an_entry_that_rises_and_then_falls_is_said_to_change_direction():
+    frame = BASE.assign(w=np.roll(X, 7))
+    frame["y"] = 30 * X + 9 * (frame.w - 5).clip(0) - 2 * np.abs(Z - 5) + E
+    assert "The link with z changes direction" in prose(frame, predictors=["x", "z", "w"])

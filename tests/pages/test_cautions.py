@@ -182,7 +182,9 @@ def test_the_config_names_a_column_s_codes():
     frame = BASE.assign(b=BASE.t % 2, y=3 * (BASE.t % 2) + E)
     text = opening(frame, predictors="b", labels={"b": {"levels": {0: "plain", 1: "fertilised"}}})
     assert "higher for the “fertilised” group than for the “plain” group" in text
-    assert "the “grown” share" in opening(frame, response="b", labels={"b": {"levels": {0: "dead", 1: "grown"}}})
+    assert "the share recorded as “grown”" in opening(
+        frame, response="b", labels={"b": {"levels": {0: "dead", 1: "grown"}}}
+    )
 
 
 def test_years_in_tens_are_a_trend_with_its_span():
@@ -301,7 +303,8 @@ def test_a_forecast_says_that_the_series_has_lately_run_high():
     frame["y"] = 100 + quarters + 5 * frame.q + quarters**2 / 50 + E[:48] / 9
     misses = smf.ols("y ~ quarters + C(q)", frame).fit().resid
     config = {"predictors": ["day", {"season": "day", "cycle": "quarter"}], "time": "day", "forecast": 1}
-    reads(prose(frame, **config), "The last 3 periods ran about # above the fit", misses[-3:].mean())
+    reads(prose(frame, **config), "The last 10 periods ran about # above the fit", misses[-10:].mean())
+    assert misses[-10:].min() > 0 > misses[37]
     reads(prose(frame, **config), "For Q1 2012, the actual figure was about #.", frame.y[44])
 
 
@@ -349,7 +352,7 @@ def test_a_gap_at_a_value_that_a_group_never_has_does_not_lead():
 
 
 def test_a_row_that_makes_one_group_s_figure_is_not_called_harmless():
-    frame = BASE[:40].assign(y=2 * X[:40] + 3 * E[:40])
+    frame = BASE[:40].assign(y=2 * X[:40] * (BASE.g[:40] == "elm") + 3 * E[:40])
     frame.loc[frame[frame.g == "elm"].x.idxmax(), "y"] += 18
     rest = frame.drop(frame[frame.g == "elm"].x.idxmax())
     sizes = [smf.ols("y ~ x", rows[rows.g == "elm"]).fit().params.x for rows in (rest, frame)]
@@ -357,16 +360,26 @@ def test_a_row_that_makes_one_group_s_figure_is_not_called_harmless():
     reads(text, "the figure for the “elm” group becomes about +#, instead of +#.", *sizes)
 
 
-def test_an_unclear_interaction_gives_the_overall_figure_and_names_a_doubtful_group():
-    frame = BASE.assign(y=X * np.where(BASE.g == "elm", 0.3, 0.15) + 3 * E)
-    fits = {name: smf.ols("y ~ x", rows).fit() for name, rows in frame.groupby("g")}
-    text = opening(frame, predictors=["x", "g", {"interaction": ["x", "g"]}], focus="x")
-    assert fits["ash"].pvalues.x > 0.1 and "The figure for the “ash” group could be chance." in text
-    reads(
-        text,
-        "Overall, each extra unit of x goes with an increase of about #",
-        np.mean([fit.params.x for fit in fits.values()]),
-    )
+def test_an_unclear_interaction_leads_with_one_figure_and_a_clear_one_names_a_doubtful_group():
+    keys = {"predictors": ["x", "g", {"interaction": ["x", "g"]}], "focus": "x"}
+    alike, apart = (BASE.assign(y=X * np.where(BASE.g == "elm", slope, 0.15) + 3 * E) for slope in (0.3, 2))
+    fits = [smf.ols("y ~ x", rows).fit() for _, rows in alike.groupby("g")]
+    pattern = "Each extra unit of x goes with an increase of about # in y"
+    reads(opening(alike, **keys), pattern, np.mean([fit.params.x for fit in fits]))
+    assert fits[0].pvalues.x > 0.1 and "The figure for the “ash” group could be chance." in opening(apart, **keys)
+
+
+def test_an_experiment_gets_no_caution_about_causes():
+    frame = BASE.assign(y=3 * X + E)
+    assert "need not be a cause" in prose(frame) and "cause" not in prose(frame, experiment=True)
+
+
+def test_a_category_that_is_unclear_as_a_whole_has_no_clear_row():
+    frame = BASE.assign(g=np.resize(list("abcde"), 120), y=np.repeat(E[:24], 5))
+    frame["y"] += np.where(frame.g == "b", 2.4 * frame.y.std() / 12**0.5, 0)
+    fit, section = smf.ols("y ~ g", frame).fit(), page_one(frame, predictors="g")
+    assert fit.f_pvalue > 0.05 > fit.pvalues["g[T.b]"]
+    assert "Taken alone it would be clear" in section.prose and {*section.all(Table)[0].columns[-1][1]} == {"no"}
 
 
 def test_each_predictor_in_focus_names_the_other_as_allowed_for():

@@ -31,6 +31,8 @@ def stated_turn(m):
 
 
 def opens_with_whole_model(m):
+    if m.n > 2000:
+        return False
     if not has_curve(m) or m.is_exact:
         return has_curve(m)
     return changes.joint_p(m, changes.lead(m)) < m.alpha and stated_turn(m) is None

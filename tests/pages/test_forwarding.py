@@ -66,11 +66,11 @@ def test_no_link_is_not_called_a_link_nor_given_digits():
     assert "less than 1% of the variation" in prose and "shows a link" not in prose
 
 
-def test_groups_that_differ_in_direction_keep_their_signs():
+def test_groups_that_differ_in_direction_each_have_theirs():
     frame = FRAME.assign(y=FRAME.e + 9 * FRAME.b * np.where(FRAME.g == "west", -1, 1))
     gaps = frame.pivot_table("y", "g", "h").eval("night - day")
     text = opening(frame, predictors=["g", "h", {"interaction": ["g", "h"]}], focus="h")
-    reads(text, "the difference in y is about +# for north, +# for south, and # for west.", *gaps)
+    reads(text, "is about # higher for north, about # higher for south, and about # lower for west.", *gaps.abs())
 
 
 @pytest.mark.parametrize(("frequency", "period"), [("MS", "May 2002"), ("QS", "Q1 2005"), ("YS", "2017")])

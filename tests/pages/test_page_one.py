@@ -93,24 +93,24 @@ def test_a_yes_or_no_response_is_a_share_with_no_typical_miss():
 
 
 def test_two_categories_that_interact_are_told_by_group():
-    frame = FRAME.assign(y=FRAME.e + 5 * FRAME.b)
+    frame = FRAME.assign(y=FRAME.e + 5 * FRAME.b * (1 + (FRAME.g == "west")))
     gaps = frame.pivot_table("y", "g", "h").eval("night - day")
     test = smf.ols("y ~ g * h", frame).fit().compare_f_test(smf.ols("y ~ g + h", frame).fit())
     reads(
         opening(frame, predictors=["g", "h", {"interaction": ["g", "h"]}]),
         "The average y is higher for the “night” group than for the “day” group: by about # for north, # for south, "
-        "and # for west. It is not clear that the link really varies with g.",
+        "and # for west. The link clearly varies with g.",
         *gaps,
     )
-    assert test[1] > 0.05
+    assert test[1] < 0.05
 
 
 def test_an_unclear_category_is_judged_by_its_joint_test():
     means = FRAME.groupby("g").q.mean()
     reads(
         opening(response="q", predictors="g"),
-        f"The data shows no clear link between q and g. The widest gap puts {means.idxmax()} about # above "
-        f"{means.idxmin()}, and could be chance.",
+        f"The data shows no clear link between q and g. The widest gap puts “{means.idxmax()}” about # above "
+        f"“{means.idxmin()}”, and could be chance.",
         np.ptp(means),
     )
     assert smf.ols("q ~ g", FRAME).fit().f_pvalue > 0.05

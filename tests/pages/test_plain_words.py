@@ -158,3 +158,26 @@ def test_a_level_that_says_where_or_when_follows_the_rows():
     text = opening(frame, predictors="g", labels=labels, rows_are="women")
     assert "for women under the law than for women before the law" in text
     assert "the share of women in work" in opening(frame, labels=labels, rows_are="women") and "“" not in text
+
+
+def test_money_in_hundreds_is_written_out():
+    frame = BASE.assign(y=9 * X + 9 * E)
+    text = opening(frame, labels={"y": {"unit": "$100"}})
+    reads(text, "an increase of about $# in y", 100 * smf.ols("y ~ x", frame).fit().params.x)
+
+
+def test_a_curve_that_starts_level_is_not_said_to_level_off():
+    frame = BASE.assign(y=-((X - 2.4) ** 2) + 3 * E)
+    assert "The curve is nearly level until x is about" in opening(frame, predictors={"poly": "x"})
+
+
+def test_a_unit_of_two_words_has_its_singular():
+    text = opening(BASE.assign(y=9 * X + E), labels={"x": {"unit": "percentage points"}})
+    assert text.startswith("Each extra percentage point of x")
+
+
+def test_links_that_run_opposite_ways_are_told_in_words():
+    frame = BASE.assign(y=X * np.where(BASE.g == "elm", 2, -3) + E)
+    sizes = [abs(smf.ols("y ~ x", rows).fit().params.x) for _, rows in frame.groupby("g")]
+    text = opening(frame, predictors=["x", "g", {"interaction": ["x", "g"]}], focus="x")
+    reads(text, "goes with a decrease of about # in y for ash and an increase of about # for elm.", *sizes)

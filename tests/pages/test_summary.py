@@ -127,7 +127,9 @@ def check_curves(m, words, chart, column):
 
 def test_the_chart_shows_the_leading_predictor_with_the_others_held_fixed(doc):
     m, words = doc.model, doc.words
-    if "summary" not in doc.sections or opens_with_whole_model(m):  # which test_charts reads
+    if (
+        "summary" not in doc.sections or opens_with_whole_model(m) or m.n > 2000
+    ):  # test_charts and test_finding read those
         return
     (figure,), column = doc.page.sections["summary"].all(Figure), changes.lead(m)
     kind = "held_groups" if column in m.levels else "held_series" if changes.partner(m, column) else "held_band"

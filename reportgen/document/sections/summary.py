@@ -97,8 +97,7 @@ def _has_readable_equation(context: Context, changes: Changes) -> bool:
     factors = (design.response, *design.regressors[0].factors)
     is_plain = not any(each.transform or is_scaled(context.names.unit(each)) for each in factors)
     is_plain &= not changes.period(Step(factors[1], Fraction(1)))  # its constant would be that of year 0
-    is_wanted = changes.effects.is_clear(changes.effects.lead) is not False or bool(context.result.predictions)
-    return is_short and (context.outline.is_teaching or (is_plain and design.has_one_x and is_wanted))
+    return is_short and (context.outline.is_teaching or (is_plain and design.has_one_x))
 
 
 def _accuracy(context: Context, changes: Changes, lead: Lead) -> Text:

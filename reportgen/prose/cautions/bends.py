@@ -31,7 +31,8 @@ class Bends(Teller):
             judged = Judgement(
                 self.say("The model misses some of the shape of the link with {x}.", x=names.column(column))
             )
-        return self._of_a_bend_in(column, verdict, judged)._replace(bent=column)
+        caution = self._of_a_bend_in(column, verdict, judged)
+        return caution._replace(bent=column, unsettled=(*caution.unsettled, *([column] if caution.text else [])))
 
     def _of_a_bend_in(self, column: str, verdict: Verdict, judged: Judgement) -> Caution:
         lead, x = self.effects.lead, self.subject.names.column(column)
@@ -106,8 +107,19 @@ class Bends(Teller):
         ):
             tried[lead.column] = None if is_from_strays else bend_in(self.changes, lead, PLAIN_BREAK)
         sharp = {name: bend for name, bend in tried.items() if bend and bend.is_sharp}
-        found = [self._of_the_lead(sharp.pop(lead.column))] if lead.column in sharp else []
-        if entries := [*([bent] if bent in self._entries and told and not told.text else []), *sharp]:
+        own = sharp.pop(lead.column, None)
+        # Where another predictor's bend moves the finding, the lead's own may be only its echo.
+        found = [self._of_the_lead(own)] if own and not (told and bent and told.text) else []
+        if turning := [name for name, bend in sharp.items() if bend.turns]:
+            text = self.words.say_count(
+                "The link with {x} changes direction, so its figure in the table is only an average.",
+                "The links with {x} change direction, so their figures in the table are only averages.",
+                len(turning),
+                x=self.subject.names.listed(turning),
+            )
+            found.append(Caution(text, unsettled=tuple(turning)))
+        lesser = [name for name in sharp if name not in turning]
+        if entries := [*([bent] if bent in self._entries and told and not told.text else []), *lesser]:
             text = self.words.say_count(
                 "The link with {x} bends, so its figure in the table is only an average.",
                 "The links with {x} bend, so their figures in the table are only averages.",

@@ -103,7 +103,8 @@ def _entries(changes: Changes, effect: Effect, scale: Scale | None, *, is_in_ful
         return [Entry(name, NO_VALUE, words.plain("no one direction"), NO_VALUE, changes.effects.is_clear(effect))]
     if effect.kind == "levels" and not is_in_full:
         gap, is_clear = changes.widest_from_the_reference(effect), changes.effects.is_clear(effect)
-        if is_clear and not gap.size.excludes_zero:  # the groups that differ lie on either side of the reference
+        # The groups that differ most lie on either side of the reference.
+        if is_clear and (not gap.size.excludes_zero or _opens_with_other_levels(changes, effect)):
             entry = _entry(changes, effect, changes.extremes(effect), scale)
             step = words.plain("{step} (largest gap)", step=entry.step)
         else:
@@ -121,11 +122,15 @@ def _lines_of(changes: Changes, effect: Effect) -> list[Change]:
     lines = list(effect.changes)
     if effect.kind == "levels" and (order := changes.names.level_order(effect.column)):
         lines.sort(key=lambda each: order.index(str(each.by.end)) if isinstance(each.by, Move) else 0)
-    if effect.kind == "levels" and effect is changes.effects.lead and not changes.from_the_reference(effect):
-        ranked = changes.ranked_levels(effect)
-        if changes.subject.design.levels[effect.column][0] not in (ranked[0], ranked[-1]):
-            return [*lines, changes.extremes(effect)]
-    return lines
+    return [*lines, changes.extremes(effect)] if _opens_with_other_levels(changes, effect) else lines
+
+
+def _opens_with_other_levels(changes: Changes, effect: Effect) -> bool:
+    """Whether the gap that the opening gives is between two levels of which neither is the reference."""
+    if effect.kind != "levels" or effect is not changes.effects.lead or changes.from_the_reference(effect):
+        return False
+    ranked = changes.ranked_levels(effect)
+    return changes.subject.design.levels[effect.column][0] not in (ranked[0], ranked[-1])
 
 
 def _entry(changes: Changes, effect: Effect, change: Change, scale: Scale | None) -> Entry:

@@ -22,6 +22,7 @@ FEWEST_FOR_A_STEP = 12  # values; with fewer, any two neighbours make a step
 # A wandering series is full of lesser steps. So one must gain this many times what two slopes do, or this share of what
 # they leave; and this many residual variances more.
 STEP_RATIO, STEP_SHARE, STEP_LEAD = 1.5, 0.25, 6
+AS_GOOD = 4  # residual variances, by which another place may fall short and still be likely
 LEAST_CAPTURED = 0.6  # of what a freely bending line would gain
 
 
@@ -30,6 +31,7 @@ class Place(NamedTuple):
     is_step: bool
     strength: float  # what it gains, in residual variances
     share_below: float  # of the rows
+    rivals: tuple[int, int]  # rows at the lowest and the highest place that fit about as well
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,9 @@ def best_place(result: Result, factor: Factor) -> Place | None:
     if gained.max() < LEAST_CAPTURED * (fitted @ fitted - free.shape[1] * variance):
         return None
     at, strength = places[gained.argmax(), 0], gained.max() / variance if variance > 0 else np.inf
-    return Place(int(sample[np.argmax(x == at)]), bool(is_step), float(strength), float(np.mean(x <= at)))
+    likely = places[gained >= gained.max() - AS_GOOD * max(variance, 0), 0]
+    best, lowest, highest = (int(sample[np.argmax(x == each)]) for each in (at, likely[0], likely[-1]))
+    return Place(best, bool(is_step), float(strength), float(np.mean(x <= at)), (lowest, highest))
 
 
 def worst_stretch(result: Result, column: str) -> tuple[Fraction, bool] | None:

@@ -5,7 +5,7 @@ from reportgen.i18n.text import Text
 from reportgen.prose.subject import Subject
 
 
-def _filters(subject: Subject) -> list[str]:
+def _filters(subject: Subject, spanned: str | None) -> list[str]:
     """From the table's settings, which leave out what would name another group."""
     words, rows, found = subject.words, subject.result.rows, []
     settings = rows.table.settings if rows else {}
@@ -15,6 +15,8 @@ def _filters(subject: Subject) -> list[str]:
             found.append(words.plain("{x} is one of {value}", x=x, value=value))
         elif value:
             found.append(words.plain("{x} is {value}", x=x, value=value))
+        if name == spanned:  # its first and last are given already
+            continue
         if value := settings.get(f"where.{name}.min"):
             found.append(words.plain("{x} is at least {value}", x=x, value=value))
         if value := settings.get(f"where.{name}.max"):
@@ -28,7 +30,7 @@ def basis(subject: Subject) -> list[Text]:
     sentences = [say("This rests on {rows}.", rows=count)]
     if span:
         sentences = [say("This rests on {rows}, from {start} to {end}.", rows=count, start=span[0], end=span[1])]
-    if conditions := _filters(subject):
+    if conditions := _filters(subject, rows.time if rows and span else None):
         sentences.append(say("It covers only cases where {conditions}.", conditions=subject.words.listing(conditions)))
     if source := subject.analysis.weights_source:
         if source == subject.analysis.weights_column:

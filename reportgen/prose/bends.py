@@ -41,7 +41,7 @@ def bend_in(changes: Changes, effect: Effect, least_strength: float = 0) -> Bend
     if place.strength < least_strength:
         return None
     assert result.rows is not None
-    at = reals.typed(result.rows.data.base_values(Factor(effect.column))[place.position])
+    at = _value_at(changes, step, place.position)
     if effect.column in result.design.origins:
         where = changes.names.moment(result.rows.table, effect.column, place.position)
     else:
@@ -61,6 +61,11 @@ def bend_in(changes: Changes, effect: Effect, least_strength: float = 0) -> Bend
     return (
         _of_a_step(changes, line, step, where) if place.is_step else _of_two_slopes(changes, line, step, where, place)
     )
+
+
+def _value_at(changes: Changes, step: Step, position: int) -> Fraction:
+    assert changes.result.rows is not None
+    return reals.typed(changes.result.rows.data.base_values(Factor(step.factor.column))[position])
 
 
 def _of_a_step(changes: Changes, line: Break, step: Step, where: str) -> Bend:
@@ -85,7 +90,7 @@ def _of_a_step(changes: Changes, line: Break, step: Step, where: str) -> Bend:
     }
     if has_slope:
         slope = _slope(line, step)
-        values["slope"] = _clause(changes, slope, step, magnitude(slope.size.value) - 1)
+        values["slope"] = _clause(changes, [slope], step, magnitude(slope.size.value) - 1)
         if not changes.period(step):
             values["slope"] = words.plain("{slope} for each rise of {step}", step=changes.step_amount(step), **values)
         text = words.say("The change in {y} is not steady: besides {slope}, there is {jump} {where}.", **values)
@@ -117,7 +122,10 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str, place:
     contrast = abs(sides[0].size.value - sides[1].size.value) / steeper
     if contrast < SLIGHT:
         return Bend(None, line)
-    first, second = (_side(changes, line, step, magnitude(steeper) - 1, is_beyond=each) for each in (False, True))
+    # A change of direction must not depend on just where the break is put.
+    others_at = {_value_at(changes, step, position) for position in place.rivals} - {line.at} if contrast > 1 else set()
+    lines = [line, *filter(None, (broken(changes.result, step.factor, at, is_step=False) for at in others_at))]
+    first, second = (_side(changes, lines, step, magnitude(steeper) - 1, is_beyond=each) for each in (False, True))
     values = {"first": first, "second": second, "where": where, "y": changes.response(sides[0].scale)}
     if changes.period(step):
         text = say(
@@ -150,7 +158,9 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str, place:
     overall = changes.effects.for_steps(step, {step.factor: step.length}).size.value
     usual = sides[place.share_below < 0.5].size.value
     is_marginal = fewer < FEW and abs(usual - overall) < FAR_OFF * abs(overall)
-    return Bend(text, line, contrast > SHARP, is_marginal, turns=contrast > 1 and all(map(_is_firm, sides)))
+    turns = contrast > 1 and fewer >= FEW
+    turns = turns and all(_is_firm(*(_slope(each, step, is_beyond=side) for each in lines)) for side in (False, True))
+    return Bend(text, line, contrast > SHARP, is_marginal, turns)
 
 
 def groups_told(changes: Changes, column: str) -> list[Setting]:
@@ -160,12 +170,13 @@ def groups_told(changes: Changes, column: str) -> list[Setting]:
     return [{other: group} for group in groups] if other and groups and len(groups) <= MOST_GROUPS else []
 
 
-def _side(changes: Changes, line: Break, step: Step, place: int, *, is_beyond: bool) -> str:
+def _side(changes: Changes, lines: list[Break], step: Step, place: int, *, is_beyond: bool) -> str:
+    """The first line is the one that is told. The others break at rival places."""
     settings = groups_told(changes, step.factor.column) or [{}]
-    first, *rest = (_slope(line, step, where, is_beyond=is_beyond) for where in settings)
-    is_one_way = all(_is_firm(each) and each.size.value * first.size.value > 0 for each in (first, *rest))
+    first, *rest = ([_slope(line, step, where, is_beyond=is_beyond) for line in lines] for where in settings)
+    is_one_way = all(_is_firm(*each) and each[0].size.value * first[0].size.value > 0 for each in (first, *rest))
     clauses = [_clause(changes, first, step, place)]
-    clauses += [_size(changes, each, place) if is_one_way else _clause(changes, each, step, place) for each in rest]
+    clauses += [_size(changes, each[0], place) if is_one_way else _clause(changes, each, step, place) for each in rest]
     if not rest:
         return clauses[0]
     groups = (changes.the_group(*pair) for where in settings for pair in where.items())
@@ -173,15 +184,16 @@ def _side(changes: Changes, line: Break, step: Step, place: int, *, is_beyond: b
     return changes.words.listing([changes.words.plain("{size} for {value}", size=a, value=b) for a, b in pairs])
 
 
-def _is_firm(slope: Change) -> bool:
+def _is_firm(slope: Change, *rivals: Change) -> bool:
     """The break was placed to suit the data, so a slope beside it must be well clear of zero."""
     low, high = slope.size.limits or (slope.size.value, slope.size.value)
-    return abs(slope.size.value) > FIRM * (high - low) / 2
+    holds = all(each.size.excludes_zero is not False and each.size.value * slope.size.value > 0 for each in rivals)
+    return holds and abs(slope.size.value) > FIRM * (high - low) / 2
 
 
-def _clause(changes: Changes, slope: Change, step: Step, place: int) -> str:
-    words, period = changes.words, changes.period(step)
-    if not _is_firm(slope):
+def _clause(changes: Changes, slopes: list[Change], step: Step, place: int) -> str:
+    words, period, slope = changes.words, changes.period(step), slopes[0]
+    if not _is_firm(*slopes):
         if not slope.size.excludes_zero:
             return words.plain("no clear change")
         return words.plain("a possible increase") if slope.size.value > 0 else words.plain("a possible decrease")

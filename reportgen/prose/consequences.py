@@ -13,7 +13,7 @@ from reportgen.prose.headline import has_a_lead, stated_changes, told
 from reportgen.prose.subject import Subject
 
 MOST_SHIFT, MUCH_WIDER = Fraction(1, 10), Fraction(4, 3)  # of a figure, and of its interval
-LARGE_SHIFT, MUCH_NARROWER = Fraction(1, 3), Fraction(3, 2)
+NOTABLE_SHIFT, LARGE_SHIFT, MUCH_NARROWER = Fraction(1, 4), Fraction(1, 3), Fraction(3, 2)
 
 
 class Consequence(NamedTuple):
@@ -41,7 +41,8 @@ def consequence(changes: Changes, verdict: Verdict) -> Consequence | None:
         return None
     others = other_links(changes, after)
     then = changes.words.say("In that case, {outcome}", outcome=continuing(others.text)) if others.text else None
-    return found._replace(changed=others.text, others=then, unsettled=others.columns)
+    lead = (changes.effects.lead.column,) if found.keeps_the_link else ()
+    return found._replace(changed=others.text, others=then, unsettled=(*lead, *others.columns))
 
 
 def _is_clear(effects: Effects, column: str, partner: str | None = None) -> bool | None:
@@ -125,9 +126,8 @@ def _of_the_size(changes: Changes, after: Effects) -> Consequence | None:
             old=changes.size(old),
             new=changes.size_like(new, old),
         )
-        return Consequence(
-            text, is_grave=not _is_within(new.size.value, old) or shift > LARGE_SHIFT, keeps_the_link=True
-        )
+        is_grave = shift > (LARGE_SHIFT if _is_within(new.size.value, old) else NOTABLE_SHIFT)
+        return Consequence(text, is_grave=is_grave, keeps_the_link=True)
     if _width(new) > MUCH_WIDER * _width(old):
         return Consequence(
             say("The main finding stands, but is less precise{interval}.", interval=changes.interval(new))

@@ -169,7 +169,9 @@ def _size(changes: Changes, effect: Effect) -> list[Text | None]:
         ]
     if overall := _pooled(changes, effect):
         size = _clear_gap(changes, overall) if changes.effects.groups(effect.column) else changes.sentence(overall)
-        return [size, _difference_between_groups(changes, effect)]
+        assert effect.split_by is not None
+        other = changes.names.column(effect.split_by)
+        return [size, say("That is an average: it is not clear that the link varies with {other}.", other=other)]
     if effect.split_by:
         return [
             by_group(changes, effect),
@@ -386,27 +388,5 @@ def the_others(changes: Changes) -> list[Text]:
         x = subject.names.column(effects.lead.column)
         return [say("Of all the factors, the link with {x} is the clearest.", x=x)]
     held = _held(changes)
-    clear = [name for name in held if effects.is_clear(effects.of(name))]
-    y, named = subject.names.column(subject.design.response.column), _factors(subject, clear) if clear else ""
-    if len(held) <= MOST_HELD:  # the finding has named them
-        if not clear:
-            return []
-        also = subject.words.term("there is also", " also") if effects.is_clear(effects.lead) else ""
-        return [
-            subject.words.say_count(
-                "There is{also} a clear link with {clear}.",
-                "There are{also} clear links with {clear}.",
-                len(clear),
-                also=also,
-                clear=named,
-            )
-        ]
-    unclear = [name for name in held if name not in clear]
-    listed = say("The other factors are {others}.", others=_factors(subject, held))
-    if not unclear:
-        return [listed, say("Each has a clear link with {y}.", y=y)]
-    if not clear or any(effects.is_clear(effects.of(name)) is None for name in unclear):
-        return [listed]
-    if len(unclear) < len(clear):
-        return [listed, say("All but {but} have a clear link with {y}.", y=y, but=_factors(subject, unclear))]
-    return [listed, say("Among them, the link with {y} is clear only for {clear}.", y=y, clear=named)]
+    # They get no verdicts: the cautions try only the finding, and a control's own link is not the question.
+    return [say("The other factors are {others}.", others=_factors(subject, held))] if len(held) > MOST_HELD else []

@@ -240,6 +240,8 @@ class Names:
         for name in self.result.design.columns:
             value = str(self.cell(points, name, position))
             is_measured = name not in points.design.levels and name not in points.design.origins
+            if is_measured and (named := self.answer(name, reals.typed(points.table.numbers(name).values[position]))):
+                value, is_measured = named, False
             settings.append(self._measure(name, value) if is_measured else f"{self.column(name)}\u00a0=\u00a0{value}")
         return self.words.listing(settings, 12)
 

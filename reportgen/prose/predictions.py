@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.fitting.design import Factor
 from reportgen.fitting.transforms import in_own_units, interval_in_own_units
-from reportgen.i18n.text import Text, joined
+from reportgen.i18n.text import Text
 from reportgen.maths.rounding import summarised
 from reportgen.prose.subject import Subject
 from reportgen.working.estimates import Estimates
@@ -21,20 +21,23 @@ def prediction_in_words(subject: Subject, estimates: Estimates, position: int) -
     values = {"point": names.point(position), "y": names.column(response.column)}
     if value is None:
         return words.say("At {point}, the model gives no possible value of {y}.", **values)
-    ends = found.new_interval and interval_in_own_units(found.new_interval, response.transform)
-    if not ends or subject.fit.is_exact or subject.result.response_kind == "yes_no":
+    is_of_one_case = bool(found.new_interval) and subject.result.response_kind != "yes_no"
+    interval = found.new_interval if is_of_one_case else found.mean_interval
+    ends = interval and interval_in_own_units(interval, response.transform)
+    if not ends or subject.fit.is_exact:
         shown = subject.rounded(value, spread)
         amount = names.about(replace(shown, is_exact=shown.is_exact and stated == found.fit), own)
-        first = words.say("At {point}, the predicted {y} is {value}.", value=amount, **values)
-        return joined(first, no_interval(subject, position))
+        return words.say("At {point}, the predicted {y} is {value}.", value=amount, **values)
     rounded = summarised(value, *ends, subject.analysis.decimals)
     amount, low, high = (names.amount(number, own) for number in words.numbers(rounded))
+    values |= {"value": words.hedged(amount, is_exact=rounded[0].is_exact and stated == found.fit)}
+    values |= {"level": subject.confidence, "low": low, "high": high}
+    if is_of_one_case:
+        return words.say(
+            "At {point}, the predicted {y} is {value} ({level} interval for a single case: {low} to {high}).", **values
+        )
     return words.say(
-        "At {point}, the predicted {y} is {value} ({level} interval for a single case: {low} to {high}).",
-        value=words.hedged(amount, is_exact=rounded[0].is_exact and stated == found.fit),
-        level=subject.confidence,
-        low=low,
-        high=high,
+        "At {point}, the predicted {y} is {value} ({level} interval for such cases on average: {low} to {high}).",
         **values,
     )
 

@@ -86,7 +86,10 @@ def landmarks(result: Result, column: str, *shares: float) -> list[Fraction]:
     """Round values near these quantiles, rising. Where some coincide, the column's ends take the outer places."""
     assert result.rows is not None
     values = result.rows.data.base_values(Factor(column))
-    quantiles = np.quantile(values[:: len(values) // MOST_SAMPLED + 1], shares, method="inverted_cdf")
+    sample = slice(None, None, len(values) // MOST_SAMPLED + 1)
+    # A column of weights counts cases. Weights such as 1/x only say how precise a row is.
+    roots = result.rows.projection.root_weights(sample) if isinstance(result.analysis.weights, str) else None
+    quantiles = np.quantile(values[sample], shares, method="inverted_cdf", weights=None if roots is None else roots**2)
     found = [tidied(result, column, reals.typed(value)) for value in quantiles]
     if len(set(found)) < len(found):
         found[0], found[-1] = result.extent(Factor(column))

@@ -282,7 +282,7 @@ def _response_kind(subject: Subject, verdict: Verdict) -> Judgement:
             value=subject.words.percent(Fraction(int((values == values.max()).sum()), len(values)), hedged=True),
         )
         evidence = say("A straight line can give shares below 0% or above 100%.")
-    elif subject.result.response_kind == "zeros":
+    elif subject.result.response_kind == "zeros" or (values == 0).mean() > 1 / 4:
         statement = say(
             "For {some} of the {rows}, the outcome is zero. The model averages over those and the rest, so "
             "it predicts single cases poorly.",
@@ -294,11 +294,7 @@ def _response_kind(subject: Subject, verdict: Verdict) -> Judgement:
             "The outcome cannot go below zero, and is at times near it. The model shows how it varies on average, but "
             "is a poor guide to a single case."
         )
-        if (zeros := int((values == 0).sum())) > len(values) / 4:
-            statement = joined(
-                statement,
-                say("It is zero for {some} of the {rows}.", some=zeros, rows=subject.names.rows(len(values))),
-            )
+    if subject.result.response_kind == "count":
         evidence = say("Its predictions and their intervals may fall below zero.")
     return Judgement(statement, evidence, advice.for_response_kind(subject))
 
@@ -315,8 +311,8 @@ def _clusters(subject: Subject, verdict: Verdict) -> Judgement:
             )
         )
     statement = words.say_count(
-        "There is only {count} group by {name}, so the intervals may be too narrow.",
-        "There are only {count} groups by {name}, so the intervals may be too narrow.",
+        "Grouping by {name} gives only {count} group, so the intervals may be too narrow.",
+        "Grouping by {name} gives only {count} groups, so the intervals may be too narrow.",
         count,
         name=name,
     )

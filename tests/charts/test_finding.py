@@ -268,7 +268,7 @@ def test_a_large_table_is_drawn_by_its_adjusted_means_and_owns_up_to_a_band_too_
     means = frame.groupby(pd.qcut(frame.x, 20), observed=True).mean()
     chart.take_points(means.x, means.adjusted)
     assert not chart.all("dot")
-    assert caption.endswith("interval is too narrow to see. Each dot averages cases alike in length, adjusted likewise.")
+    assert caption.endswith("too narrow to see. Each dot averages cases alike in length, adjusted likewise.")
 
 
 def test_the_dots_under_a_break_are_adjusted_by_the_fit_that_has_it():

@@ -92,7 +92,7 @@ with_intercept | This is judged with an intercept added. | Ce calcul ajoute une 
 needs_intercept | The model is forced through zero, but | Le modèle est forcé de passer par zéro, mais
 no_needs_intercept | no clear need of an intercept | ne réclament pas nettement de constante
 needs_intercept_test | an added intercept gives p {=p} | constante ajoutée donne p {=p}
-few_clusters | There are only {count} groups by | Il n'y a que {count} groupes
+few_clusters | gives only {count} groups, so | ne donne que {count} groupes
 autocorrelation | each miss is correlated with the one before it | chaque écart est corrélé à celui qui le précède
 no_autocorrelation | No marked correlation shows | Aucune corrélation marquée
 autocorrelation_test | Durbin–Watson statistic is {value}, with p {=p} | Durbin–Watson vaut {value}, avec p {=p}

@@ -213,3 +213,12 @@ def test_an_entry_that_rises_and_then_falls_is_said_to_change_direction():
     frame = BASE.assign(w=np.roll(X, 7))
     frame["y"] = 30 * X + 9 * (frame.w - 5).clip(0) - 2 * np.abs(Z - 5) + E
     assert "The link with z changes direction" in prose(frame, predictors=["x", "z", "w"])
+
+
+def test_a_rise_that_goes_when_the_break_moves_a_little_is_only_possible():
+    random = np.random.default_rng(4)
+    x = random.choice([0, 0, 0, 2, 3, 4, 5, 6, 7, 7, 7, 7, 8, 9, 10, 10, 12, 15], 3000).astype(float)
+    frame = pd.DataFrame({"x": x, "y": 30 + 0.2 * (x > 0) - 0.2 * (x - 6).clip(0) + random.normal(0, 1.4, 3000)})
+    best, rival = (smf.ols(f"y ~ np.minimum(x, {at}) + np.maximum(x, {at})", frame).fit() for at in (4, 6))
+    assert best.pvalues.iloc[1] < 0.001 and rival.pvalues.iloc[1] > 0.05 and rival.ssr - best.ssr < 4 * best.scale
+    assert "up to about 4, each rise of 1 goes with a possible increase. Beyond that, it goes with a" in opening(frame)

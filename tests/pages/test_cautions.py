@@ -335,7 +335,8 @@ def test_a_count_says_how_often_it_is_zero_and_how_often_the_line_is_below_that(
     frame = BASE.assign(y=np.random.default_rng(2).poisson(np.exp(X / 2 - 3)))
     below = (smf.ols("y ~ x", frame).fit().fittedvalues < 0).sum()
     text = prose(frame)
-    assert f"zero for {(frame.y == 0).sum()} of the 120 rows. For {below} of the 120 rows the model" in text
+    assert f"For {(frame.y == 0).sum()} of the 120 rows, the outcome is zero." in text
+    assert f"For {below} of the 120 rows the model predicts less than zero" in text
 
 
 def test_a_row_that_sways_by_its_weight_is_not_called_a_mistake():

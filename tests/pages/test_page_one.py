@@ -43,15 +43,15 @@ def reads(text, pattern, *values):
 def test_a_focus_leads_though_it_is_not_clear_and_the_controls_get_one_line():
     fit = smf.ols("y ~ x + v + q + h", FRAME).fit()
     size, (low, high), p = (each["h[T.night]"] for each in (fit.params, fit.conf_int().T, fit.pvalues))
-    assert p > 0.05 and fit.pvalues.q > 0.05 > max(fit.pvalues.x, fit.pvalues.v)
+    assert p > 0.05
     section = page_one(predictors=["x", "v", "q", "h"], focus="h", rows_are="shifts")
     text = section.all(Paragraph)[0].text
     assert text.startswith("Allowing for the other factors, the data shows no clear link between y and h")
     reads(
         text,
         f"and h. The best estimate is about # {'higher' if size > 0 else 'lower'} for the “night” group than for the "
-        "“day” group (95% interval: from # lower to # higher). The other factors are x, v, and q. All but q have a "
-        "clear link with y. This rests on 60 shifts.",
+        "“day” group (95% interval: from # lower to # higher). The other factors are x, v, and q. "
+        "This rests on 60 shifts.",
         *(abs(size), -low, high),
     )
     assert not section.all(Table)
@@ -219,6 +219,43 @@ def test_a_category_of_many_levels_is_one_entry_with_its_largest_gap():
     largest = sizes.abs().idxmax()
     assert (name, step) == ("site", f"{largest[7:-1]} against site 0 (largest gap from it)")
     reads(change.replace("+", ""), "#", sizes[largest])
+
+
+def test_the_table_gives_the_gap_that_the_opening_gives():
+    frame = FRAME.assign(site=[f"site {at % 6}" for at in range(60)])
+    frame["y"] += 40 * (frame.site == "site 2") - 30 * (frame.site == "site 4")
+    sizes = smf.ols("y ~ x + site", frame).fit().params
+    section = page_one(frame, predictors=["x", "site"])
+    assert "higher for “site 2” than for “site 4”" in section.all(Paragraph)[0].text
+    step, change = (cells[0] for _, cells in section.all(Table)[0].columns[1:3])
+    assert step == "site 2 against site 4 (largest gap)"
+    reads(change.replace("+", ""), "#", sizes["site[T.site 2]"] - sizes["site[T.site 4]"])
+
+
+def test_a_weighted_prediction_with_no_weight_gets_the_interval_of_the_average():
+    frame = FRAME.assign(n=1 + np.arange(60) % 7)
+    found = smf.wls("y ~ x", frame, weights=frame.n).fit().get_prediction({"x": [9]}).summary_frame().iloc[0]
+    prose = page_one(frame, weights="n", predict=[9]).prose
+    pattern = "is about # (95% interval for such cases on average: # to #)."
+    reads(prose, pattern, found["mean"], found.mean_ci_lower, found.mean_ci_upper)
+
+
+def test_a_curve_is_told_where_the_weight_lies():
+    x = np.arange(1.0, 61)
+    frame = pd.DataFrame({"x": x, "y": x**2 + FRAME.p, "n": np.where(x <= 30, 1000, 1)})
+    assert opening(frame, predictors={"poly": "x", "degree": 2}, weights="n").startswith("As x goes from 4 to 28,")
+
+
+def test_a_prediction_names_a_code_as_its_label_does():
+    labels = {"b": {"label": "seats", "levels": {0: "cloth", 1: "leather"}}}
+    prose = page_one(predictors=["x", "b"], labels=labels, predict=[{"x": 3, "b": 1}]).prose
+    assert "seats = leather" in prose
+
+
+def test_a_filter_on_the_dates_is_not_said_beside_them():
+    frame = FRAME.assign(year=1950 + np.arange(60))
+    text = opening(frame, time="year", where={"year": {"min": 1960}, "x": {"min": -100}})
+    assert "from 1960 to 2009. It covers only cases where x is at least" in text and "year is" not in text
 
 
 def test_the_results_are_the_same_whether_or_not_a_page_is_made(tmp_path):

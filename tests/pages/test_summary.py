@@ -42,7 +42,8 @@ def test_the_table_has_each_predictor_with_its_step_change_and_interval(doc):
     if not tables:
         return
     rows = list(zip(*(cells for _, cells in tables[0].columns), strict=True))
-    assert any(row[-1].endswith("*") for row in rows) <= bool(m.findings)
+    has_a_caution = bool(m.findings) or "much sway" in doc.page.sections["summary"].prose
+    assert any(row[-1].endswith("*") for row in rows) <= has_a_caution
     rows = [(*row[:-1], row[-1].removesuffix("*")) for row in rows]
     verdict = {True: words("is_clear"), False: words("no")}
     for column in sorted(changes.ranked(m), key=lambda name: name != changes.lead(m)):

@@ -30,7 +30,7 @@ from reportgen.prose.verdicts import judgement
 
 MOST_TERMS_WRITTEN = 3
 # The page's room, in lines of text; what a chart takes of it, alone and beside words; and the letters in a line.
-PAGE_LINES, CHART_LINES, LINE_LETTERS = 49, {"large": 21, "full": 17, "wide": 17, "beside": 10, "half": 15}, 92
+PAGE_LINES, CHART_LINES, LINE_LETTERS = 48, {"large": 21, "full": 17, "wide": 17, "beside": 10, "half": 15}, 92
 
 
 class Plan(NamedTuple):

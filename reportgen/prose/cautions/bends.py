@@ -45,6 +45,8 @@ class Bends(Teller):
                 fault = self.words.plain("a bend in the trend over time")
             if found.text:
                 advice = self.say("Until the model allows for that, take the finding as provisional.")
+                if found.keeps_the_link:
+                    advice = self.say("So take the size of the link as approximate.")
                 return self.allowing_for(
                     self.words.plain("a more flexible curve") if column == lead.column else fault,
                     found,

@@ -48,7 +48,8 @@ class Teller:
         self.changes, self.effects, self.result = changes, changes.effects, changes.result
         self.subject, self.words, self.say = BriefSubject(self.result, changes.words), changes.words, changes.words.say
         self.is_about_a_link = is_about_a_link
-        self.has_single_cases = bool(self.result.predictions) or not is_about_a_link
+        predictions = self.result.predictions
+        self.has_single_cases = bool(predictions and predictions[0].new_interval) or not is_about_a_link
 
     def has(self, code: FindingCode) -> bool:
         return any(each.code == code for each in self.result.findings)
@@ -60,6 +61,8 @@ class Teller:
         assert found.text is not None
         outcome = continuing(found.text)
         opening = self.say("But allowing for {fault}, {outcome}", fault=fault, outcome=outcome)
+        if found.keeps_the_link:  # the outcome has its own "but"
+            opening = joined(self.say("Allowing for {fault},", fault=fault), outcome)
         text = joined(
             statement, self.say("Allowing for that,"), outcome, found.others, advice if found.is_grave else None
         )

@@ -31,7 +31,7 @@ class Intervals(Teller):
             return None
         fitted = rows.projection.fitted(slice(None))
         count, is_far = int((fitted < 0).sum()), fitted.min() < -MOST_OVERSHOOT * high
-        if count < FEW_BELOW * len(fitted) or not (is_far or self.result.response_kind):
+        if count < max(int(FEW_BELOW * len(fitted)), 1) or not (is_far or self.result.response_kind):
             return None
         return self.say(
             "For {some} of the {rows} the model predicts less than zero, so it is only a rough guide at that end.",
@@ -142,7 +142,8 @@ class Intervals(Teller):
 
     def of_few_clusters(self, judged: Judgement) -> Caution:
         lead = self.effects.lead
-        test = lead.test if self.is_about_a_link and not lead.split_by else None
+        test = lead.test if self.is_about_a_link else None
         if test and test.p_value < FAR_FROM_BORDERLINE * self.result.inference.significance:
-            return Caution(joined(judged.statement, self.say("The link itself is far from borderline, though.")))
+            firm = None if lead.split_by else self.say("The link itself is far from borderline, though.")
+            return Caution(joined(judged.statement, firm))
         return Caution(joined(judged.statement, judged.advice))

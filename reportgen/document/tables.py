@@ -11,7 +11,7 @@ from reportgen.document.context import Context, RowViews
 from reportgen.document.drafts import Calculation
 from reportgen.fitting.transforms import Interval
 from reportgen.i18n.text import Number, Text, Words
-from reportgen.i18n.wording import NO_VALUE, Wording
+from reportgen.i18n.wording import NO_VALUE, SMALLEST_GROUPED, Wording
 from reportgen.maths.evenness import evened, significant_digits, with_a_power
 from reportgen.maths.markup import formula
 from reportgen.maths.rounding import SPARE_PLACES, Decimals, Rounded, as_typed, brief, printed, rounded, summarised
@@ -79,14 +79,16 @@ def summary_columns(
 ) -> Iterator[TableColumn]:
     """Estimates and their limits, each row stopping where its interval makes more digits idle."""
     words, decimals = context.words, context.analysis.decimals
+    largest = max(abs(each or 0) for value, ends in results for each in (value, *(ends or ())))
+    cell = partial(words.cell, grouped=largest >= SMALLEST_GROUPED or None)
     rows: list[Sequence[Cell]] = []
     for value, ends in results:
         if value is None:
             rows.append([NO_VALUE] * 3)
         elif ends is None:
-            rows.append([words.cell(value, context.rounded(value)), NO_VALUE, NO_VALUE])
+            rows.append([cell(value, context.rounded(value)), NO_VALUE, NO_VALUE])
         else:
-            rows.append(list(map(words.cell, (value, *ends), summarised(value, *ends, decimals))))
+            rows.append(list(map(cell, (value, *ends), summarised(value, *ends, decimals))))
     values, lows, highs = zip(*rows, strict=True)
     yield TableColumn(header, values)
     if any(ends for _, ends in results):

@@ -11,7 +11,6 @@ from reportgen.fitting.contrasts import Setting, factor_at
 from reportgen.fitting.design import Factor, Regressor
 from reportgen.fitting.remedies import refitted
 from reportgen.fitting.result import Result
-from reportgen.maths import reals
 
 ADDED = "\0break"  # no column of a table can have this name
 PLACES = 161
@@ -86,18 +85,6 @@ def best_place(result: Result, factor: Factor) -> Place | None:
     likely = places[gained >= gained.max() - AS_GOOD * max(variance, 0), 0]
     best, lowest, highest = (int(sample[np.argmax(x == each)]) for each in (at, likely[0], likely[-1]))
     return Place(best, bool(is_step), float(strength), float(np.mean(x <= at)), (lowest, highest))
-
-
-def worst_stretch(result: Result, column: str) -> tuple[Fraction, bool] | None:
-    """The middle of the tenth of the rows that misses most plainly to one side, and whether that is above the fit."""
-    if result.rows is None or column in result.design.levels:
-        return None
-    sample = np.arange(0, result.fit.n, result.fit.n // MOST_SEARCHED + 1)
-    x, residuals = result.rows.data.base_values(Factor(column))[sample], result.rows.projection.weighted(sample)[1]
-    parts = np.searchsorted(np.unique(np.quantile(x, np.arange(1, 10) / 10, method="inverted_cdf")), x)
-    scores = np.bincount(parts, residuals) / np.sqrt(np.bincount(parts).clip(1))
-    worst = np.abs(scores).argmax()
-    return reals.typed(np.quantile(x[parts == worst], 0.5, method="inverted_cdf")), bool(scores[worst] > 0)
 
 
 def broken(result: Result, factor: Factor, at: Fraction, *, is_step: bool, is_level: bool = False) -> Break | None:

@@ -70,9 +70,9 @@ def _clocks(times: Floats, *, is_date: bool) -> Iterator[_Clock]:
         months = months_of(times) if is_date else np.floor(times * 12).astype(np.int64)
         yield _Clock(months, 12, MissedSeason(round(365.25 / days), "month"), is_open=False)
     if 27 < days < 32:
-        yield _Clock(counts, 12, MissedSeason(12, "month"))
+        yield _Clock(counts, 12, MissedSeason(12, "month"), is_open=False)
     elif 88 < days < 93:
-        yield _Clock(counts, 4, MissedSeason(4, "quarter"))
+        yield _Clock(counts, 4, MissedSeason(4, "quarter"), is_open=False)
     else:
         yield _Clock(counts, 7, MissedSeason(7, "weekday")) if days == 1 else _Clock(counts)
     if not days:

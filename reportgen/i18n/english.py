@@ -11,13 +11,15 @@ ENGLISH_SLOT = re.compile(
 )
 _NEEDS_THE = re.compile(r"[a-z]+(?<!s) of \S|(?:share|proportion|percentage) (?:on|with|in|[a-z]+ed|[a-z]+ing) \S")
 _AFTER_THE_NOUN = re.compile(
-    r"[,(]| (?:of|in|at|on|per|for|by|with(?:out)?|to|from|since|until|under|over|after|before|who|that|[a-z]{3,}ed)\b"
+    r"[,(]| (?:off?|in|at|on|per|for|by|with(?:out)?|to|from|since|until|under|over|after|before"
+    r"|who|that|[a-z]{3,}ed)\b"
 )
 _PLURAL = re.compile(
     r"(?i)(?:[a-z]{2,}(?<![sui])(?<!ic)(?<!bia)(?<!\bga)(?<!serie)(?<!specie)s|people|(?:wo)?men|children)$"
 )
 _COUNTED = re.compile(r"(?i)\W?\d|(?:no|two|three|four|five|six|under|over|more|fewer)\b")  # "two children" is no group
 _DEGREES = {"low", "medium", "moderate", "high", "small", "large", "mild", "severe", "short", "long"}
+_CONTROLS = {"control", "placebo"}
 _SEXES = {"female": "females", "male": "males"}
 _IRREGULAR = {"children": "child", "people": "person", "men": "man", "women": "woman"}
 
@@ -62,8 +64,8 @@ def groups_named(levels: list[str], column: str) -> list[str] | None:
         return levels
     if {*lower} <= {*_SEXES}:
         return [_SEXES[level] for level in lower]
-    if {*lower} <= _DEGREES:
-        return [f"{level} {column}" for level in lower]
+    if {*lower} <= _DEGREES | _CONTROLS:
+        return [f"the {level} group" if level in _CONTROLS else f"{level} {column}" for level in lower]
     if all(re.fullmatch(r"[A-Z]|\d\d?|[IVX]+", level) for level in levels) and " " not in column:
         return [f"{column}\u00a0{level}" for level in levels]
     return None

@@ -107,16 +107,22 @@ def _slope(line: Break, step: Step, where: Setting | None = None, *, is_beyond: 
     return Effects(line.result).for_steps(step, dict.fromkeys(factors, step.length), where)
 
 
-def _within_each_stretch(changes: Changes, line: Break, step: Step) -> Step:
+def _within_its_stretch(changes: Changes, line: Break, step: Step, *, is_beyond: bool) -> Step:
     """A slope is not told for a far longer step than it holds for."""
     (low, high), at = changes.result.extent(step.factor), factor_at(step.factor, line.at)
-    while step.length / 3 > min(at - low, high - at) > 0 and step.factor.column not in changes.result.design.origins:
+    length = high - at if is_beyond else at - low
+    while step.length / 3 > length > 0 and step.factor.column not in changes.result.design.origins:
         step = replace(step, size=step.size / 10)
     return step
 
 
+def _each(changes: Changes, step: Step) -> str:
+    if step.is_doubling:
+        return changes.words.plain("each doubling")
+    return changes.words.plain("each rise of {step}", step=changes.step_amount(step))
+
+
 def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str, place: Place) -> Bend:
-    step = _within_each_stretch(changes, line, step)
     say, sides = changes.words.say, (_slope(line, step), _slope(line, step, is_beyond=True))
     steeper = max(abs(side.size.value) for side in sides)
     contrast = abs(sides[0].size.value - sides[1].size.value) / steeper
@@ -125,7 +131,10 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str, place:
     # A change of direction must not depend on just where the break is put.
     others_at = {_value_at(changes, step, position) for position in place.rivals} - {line.at} if contrast > 1 else set()
     lines = [line, *filter(None, (broken(changes.result, step.factor, at, is_step=False) for at in others_at))]
-    first, second = (_side(changes, lines, step, magnitude(steeper) - 1, is_beyond=each) for each in (False, True))
+    before, beyond = (_within_its_stretch(changes, line, step, is_beyond=each) for each in (False, True))
+    last_place = magnitude(steeper * min(before.length, beyond.length) / step.length) - 1
+    first = _side(changes, lines, before, last_place, is_beyond=False)
+    second = _side(changes, lines, beyond, last_place, is_beyond=True)
     values = {"first": first, "second": second, "where": where, "y": changes.response(sides[0].scale)}
     if changes.period(step):
         text = say(
@@ -135,10 +144,9 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str, place:
     else:
         text = say(
             "The link between {y} and {x} is not a straight line. With {x} up to about {where}, {each} goes with "
-            "{first}. Beyond that, it goes with {second}.",
-            each=changes.words.plain("each doubling")
-            if step.is_doubling
-            else changes.words.plain("each rise of {step}", step=changes.step_amount(step)),
+            "{first}. Beyond that, {it} goes with {second}.",
+            each=_each(changes, before),
+            it=changes.words.term("the same step", "it") if before == beyond else _each(changes, beyond),
             x=changes.names.column(step.factor.column),
             **values,
         )

@@ -1,5 +1,6 @@
 """What becomes of page one's finding once a fault is remedied."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -111,7 +112,7 @@ def _of_the_size(changes: Changes, after: Effects) -> Consequence | None:
     if pairs[0][0].group is not None:
         return _of_the_groups(changes, after, pairs)
     if len(pairs) > 1:
-        return _of_a_turn(changes, pairs)
+        return _of_the_stretches(changes, pairs)
     ((old, new),) = pairs
     if not old.size.excludes_zero:
         return None
@@ -119,14 +120,15 @@ def _of_the_size(changes: Changes, after: Effects) -> Consequence | None:
         return Consequence(say("That figure is no longer clear, so do not rely on it yet."), is_grave=True)
     if old.size.value * new.size.value < 0:
         return Consequence(say("The link runs the other way, so do not rely on it yet."), is_grave=True)
-    if (shift := abs(new.size.value / old.size.value - 1)) > MOST_SHIFT:
+    shift, is_within = abs(new.size.value / old.size.value - 1), _is_within(new.size.value, old)
+    if shift > (MOST_SHIFT if is_within else MOST_SHIFT / 2):
         text = say(
             "The link with {x} is still clear, but its size is {new} instead of {old}.",
             x=changes.names.column(lead.column),
             old=changes.size(old),
             new=changes.size_like(new, old),
         )
-        is_grave = shift > (LARGE_SHIFT if _is_within(new.size.value, old) else NOTABLE_SHIFT)
+        is_grave = shift > (LARGE_SHIFT if is_within else NOTABLE_SHIFT)
         return Consequence(text, is_grave=is_grave, keeps_the_link=True)
     if _width(new) > MUCH_WIDER * _width(old):
         return Consequence(
@@ -151,14 +153,14 @@ def _whether_it_varies(changes: Changes, after: Effects) -> Text | None:
     return changes.words.say("The evidence that the link varies with {other} is borderline.", other=other)
 
 
-def _of_a_turn(changes: Changes, pairs: list[tuple[Change, Change]]) -> Consequence:
-    """For a rise and a fall, each of which the opening gives."""
+def _of_the_stretches(changes: Changes, pairs: list[tuple[Change, Change]]) -> Consequence:
+    """Each of which the opening gives."""
     old, new = max(pairs, key=lambda pair: abs(pair[1].size.value / pair[0].size.value - 1))
     assert isinstance(old.by, Move)
     say, shift = changes.words.say, abs(new.size.value / old.size.value - 1)
     ends = {"start": changes.value(old.column, old.by.start), "end": changes.value(old.column, old.by.end)}
     if not new.size.excludes_zero or old.size.value * new.size.value < 0:
-        text = say("The change from {start} to {end} is no longer clear, so the turn may not be real.", **ends)
+        text = say("The change from {start} to {end} is no longer clear, so do not rely on it yet.", **ends)
         return Consequence(text, is_grave=True)
     if shift <= MOST_SHIFT:
         return Consequence()
@@ -207,6 +209,18 @@ def _moved(changes: Changes, after: Effects, column: str) -> dict[str, str] | No
     return {"x": changes.names.column(column), "new": changes.signed(new, like=old), "old": changes.signed(old)}
 
 
+def _stretches_lost(changes: Changes, after: Effects) -> Iterator[Text]:
+    """Of a leading curve, where the table has more of them than the opening."""
+    lead = changes.effects.lead
+    is_clear = lead.kind == "curve" and changes.effects.is_clear(lead) and _is_clear(after, lead.column)
+    for old in lead.changes if is_clear else ():
+        assert isinstance(old.by, Move)
+        is_lost = old.size.excludes_zero and not after.again(old, None).size.excludes_zero
+        if is_lost and old not in stated_changes(changes):
+            start, end = (changes.value(old.column, at) for at in (old.by.start, old.by.end))
+            yield changes.words.say("The change from {start} to {end} is no longer clear.", start=start, end=end)
+
+
 def other_links(changes: Changes, after: Effects, bent: str | None = None) -> OtherLinks:
     """The table's other entries whose verdicts or figures change."""
     effects, say, listed = changes.effects, changes.words.say, changes.names.listed
@@ -224,4 +238,5 @@ def other_links(changes: Changes, after: Effects, bent: str | None = None) -> Ot
         sentences[0] = say("The link with {x} is no longer clear, at about {new} instead of {old}.", **moved)
     elif moved:
         sentences.append(say("The figure for {x} becomes about {new}, instead of {old}.", **moved))
+    sentences += _stretches_lost(changes, after) if lead and not bent else []
     return OtherLinks(joined(*sentences), tuple(dict.fromkeys(filter(None, (*lost, *gained, name)))))

@@ -7,23 +7,27 @@ from reportgen.fitting.design import Factor
 from reportgen.i18n.text import Text, joined
 from reportgen.prose.changes import Changes
 from reportgen.prose.effects import Change, Effect, Move
-from reportgen.prose.interpretation import shape
+from reportgen.prose.interpretation import has_clear_bend, shape
 from reportgen.prose.steps import landmarks
 
 EDGES = (0.05, 0.95)  # as quantiles
 PACE = 1.2  # the ratio of two slopes that a reader can see
 
 
-def stated_change(changes: Changes, effect: Effect) -> Change:
-    return _overall(changes, effect) if _rates(changes, effect) else _largest(effect)
+def stated_of_a_curve(changes: Changes, effect: Effect) -> list[Change]:
+    """The whole change, if the curve keeps to one direction; or else each stretch that is clear."""
+    if _rates(changes, effect):
+        return [_overall(changes, effect)]
+    return [each for each in effect.changes if each.size.excludes_zero is not False] or [_largest(effect)]
 
 
 def curve_told(changes: Changes, effect: Effect) -> list[Text | None]:
     """A peak or a trough is the finding. Any other shape only qualifies a size."""
     effects, column = changes.effects, effect.column
-    size = changes.sentence(_largest(effect))
+    first, *rest = stated_of_a_curve(changes, effect)
+    size = joined(changes.sentence(first), *(_next_stretch(changes, each) for each in rest))
     if effects.has_clear_turn(column):
-        return [shape(changes, effect), *map(changes.sentence, effect.changes)]
+        return [shape(changes, effect), size]
     if effects.turns_among_the_rows(column):
         flat = min(effect.changes, key=lambda change: abs(change.size.value)).by
         assert isinstance(flat, Move)
@@ -58,6 +62,18 @@ def curve_told(changes: Changes, effect: Effect) -> list[Text | None]:
     return [*course, doubt]
 
 
+def _next_stretch(changes: Changes, change: Change) -> Text:
+    assert isinstance(change.by, Move)
+    values = {
+        "start": changes.value(change.column, change.by.start),
+        "end": changes.value(change.column, change.by.end),
+    }
+    values |= {"size": changes.size(change), "interval": changes.interval(change)}
+    if change.size.value > 0:
+        return changes.words.say("From {start} to {end}, it rises by {size}{interval}.", **values)
+    return changes.words.say("From {start} to {end}, it falls by {size}{interval}.", **values)
+
+
 def _largest(effect: Effect) -> Change:
     return max(effect.changes, key=lambda change: abs(change.size.value))
 
@@ -82,9 +98,8 @@ def _overall(changes: Changes, effect: Effect) -> Change:
 def _course(changes: Changes, effect: Effect, rates: list[Fraction]) -> list[Text | None]:
     """Of a curve that keeps to one direction."""
     words, overall, sizes = changes.words, _overall(changes, effect), list(map(abs, rates))
-    size, slopes = changes.sentence(overall), changes.result.inference.coefficients
-    powers = [at for at, each in enumerate(slopes) if effect.column in each.regressor.columns][1:]
-    if (bend := changes.result.inference.joint_test(powers)) and not changes.result.inference.is_clear(bend.p_value):
+    size = changes.sentence(overall)
+    if not has_clear_bend(changes, effect.column):
         return [
             size,
             words.say(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from reportgen.fitting.contrasts import Contrasts, Estimate, Setting, Value, Weights, factor_at
@@ -17,6 +18,7 @@ from reportgen.working.estimates import Estimates
 
 MOST_GROUPS = 6  # that are told one by one
 LARGEST_LOG = 50
+STRETCHES_TRIED = 50  # of a curve, for its turns
 BORDERLINE = 0.6  # a p-value as a share of its level, or the level as a share of it
 # In the response's own units, in per cent of it, in points of a yes/no share, or on a transform's scale.
 Scale = Literal["own", "percent", "points", "model"]
@@ -64,6 +66,23 @@ class Effect:
     @property
     def is_long(self) -> bool:
         return self.kind == "levels" and len(self.changes) >= MOST_GROUPS
+
+
+def _only_turn(sizes: list[Fraction], low: Fraction, high: Fraction) -> Fraction | None:
+    """`sizes` are the coefficients of x, x² and so on."""
+
+    def is_rising(x: Fraction) -> bool:
+        return sum(power * size * x ** (power - 1) for power, size in enumerate(sizes, 1)) > 0
+
+    marks = [low + (high - low) * at / STRETCHES_TRIED for at in range(STRETCHES_TRIED + 1)]
+    turns = [pair for pair in pairwise(marks) if is_rising(pair[0]) != is_rising(pair[1])]
+    if len(turns) != 1:
+        return None
+    before, after = turns[0]
+    for _ in range(20):
+        middle = (before + after) / 2
+        before, after = (middle, after) if is_rising(middle) == is_rising(before) else (before, middle)
+    return before
 
 
 class Effects:
@@ -141,13 +160,15 @@ class Effects:
         return self.groups(column) or steps.landmarks(self.result, column, 0.25, 0.75)
 
     def turning_point(self, column: str) -> Fraction | None:
-        """Of a parabola that is the same in every group."""
-        if self.factors(column) != [Factor(column), Factor(column, power=2)] or self.partners(column):
+        """Of a curve that is the same in every group: a parabola's, or a higher one's only turn within the data."""
+        factors = self.factors(column)
+        is_polynomial = len(factors) > 1 and factors == [Factor(column, power=at + 1) for at in range(len(factors))]
+        if not is_polynomial or self.partners(column):
             return None
-        slope, bend = (
-            self.contrasts.value(self.contrasts.rate(each, Fraction(1), {})) for each in self.factors(column)
-        )
-        return -slope / (2 * bend) if bend else None
+        sizes = [self.contrasts.value(self.contrasts.rate(each, Fraction(1), {})) for each in factors]
+        if len(sizes) == 2:
+            return -sizes[0] / (2 * sizes[1]) if sizes[1] else None
+        return _only_turn(sizes, *self.result.extent(Factor(column)))
 
     def turns_in_a_tail(self, column: str) -> bool:
         """A parabola must turn somewhere, so a turn among the outermost tenth of the rows is no finding."""

@@ -6,7 +6,7 @@ from reportgen.i18n.text import Text, Words, capitalised, continuing, joined
 from reportgen.maths.rounding import brief
 from reportgen.prose.by_group import by_group
 from reportgen.prose.changes import Changes
-from reportgen.prose.curves import curve_told, stated_change
+from reportgen.prose.curves import curve_told, stated_of_a_curve
 from reportgen.prose.effects import Change, Effect, Move
 from reportgen.prose.interpretation import averaging, spread_of_levels
 from reportgen.prose.subject import Subject
@@ -101,17 +101,30 @@ def stated_changes(changes: Changes) -> list[Change]:
         return [_stated_gap(changes, lead)]
     if overall := _pooled(changes, lead):
         return [overall]
-    is_one_figure = lead.kind == "curve" and not changes.effects.has_clear_turn(lead.column)
-    return [stated_change(changes, lead)] if is_one_figure else list(lead.changes)
+    return stated_of_a_curve(changes, lead) if lead.kind == "curve" else list(lead.changes)
 
 
 def _pooled(changes: Changes, effect: Effect) -> Change | None:
-    """The one clear figure that leads, where it is not clear that the groups have their own."""
-    test = changes.effects.contrasts.test(effect.split_by, effect.column) if effect.split_by else None
-    if test is None or changes.result.inference.is_clear(test.p_value) or not changes.effects.is_clear(effect):
+    """The one figure that leads, where it is not clear that the groups have their own. It must bear out the verdict."""
+    if not effect.split_by or _varies(changes, effect.column, effect.split_by) is not False:
         return None
-    overall = changes.effects.again(effect.changes[0], None)
-    return overall if overall.size.excludes_zero else None
+    overall, is_clear = changes.effects.again(effect.changes[0], None), changes.effects.is_clear(effect)
+    is_at_odds = not is_clear and _is_clear_in_a_group(effect)
+    return overall if overall.size.excludes_zero == is_clear and not is_at_odds else None
+
+
+def _varies(changes: Changes, column: str, other: str) -> bool | None:
+    test = changes.effects.contrasts.test(other, column)
+    return None if test is None else changes.result.inference.is_clear(test.p_value)
+
+
+def _averaging(changes: Changes, effect: Effect) -> Text | None:
+    others = (effect.split_by,) if effect.split_by and _pooled(changes, effect) else effect.averaged_over
+    if not others or any(_varies(changes, effect.column, other) is not False for other in others):
+        return averaging(changes.subject, effect)
+    return changes.words.say(
+        "That is an average: it is not clear that the link varies with {other}.", other=changes.names.listed(others)
+    )
 
 
 def _link(subject: Subject, columns: tuple[str, ...]) -> dict[str, Words]:
@@ -127,7 +140,7 @@ def told(changes: Changes, effect: Effect) -> list[Text]:
         size,
         _as_a_multiple(changes, effect),
         *rest,
-        averaging(changes.subject, effect),
+        _averaging(changes, effect),
     ]
     # With a split, two links have been told, and it would not be plain which is meant.
     if not effect.split_by and changes.effects.is_borderline(effect.column):
@@ -168,10 +181,7 @@ def _size(changes: Changes, effect: Effect) -> list[Text | None]:
             )
         ]
     if overall := _pooled(changes, effect):
-        size = _clear_gap(changes, overall) if changes.effects.groups(effect.column) else changes.sentence(overall)
-        assert effect.split_by is not None
-        other = changes.names.column(effect.split_by)
-        return [size, say("That is an average: it is not clear that the link varies with {other}.", other=other)]
+        return [_one_figure(changes, effect, overall)]
     if effect.split_by:
         return [
             by_group(changes, effect),
@@ -190,9 +200,14 @@ def _size(changes: Changes, effect: Effect) -> list[Text | None]:
             return [gap, _like_the_widest(changes, effect)]
         return [gap, _lone_groups_aside(changes, effect), _close_seconds(changes, effect)]
     (change,) = effect.changes
-    if changes.effects.is_clear(effect) and changes.effects.groups(effect.column):
-        return [_clear_gap(changes, change)]
-    return [changes.best_guess(change) if is_unclear and change.size.value else changes.sentence(change)]
+    return [_one_figure(changes, effect, change)]
+
+
+def _one_figure(changes: Changes, effect: Effect, change: Change) -> Text:
+    is_clear = changes.effects.is_clear(effect)
+    if is_clear and changes.effects.groups(effect.column):
+        return _clear_gap(changes, change)
+    return changes.best_guess(change) if is_clear is False and change.size.value else changes.sentence(change)
 
 
 def _clear_gap(changes: Changes, gap: Change) -> Text:
@@ -332,11 +347,11 @@ def _unclear_groups(changes: Changes, effect: Effect) -> Text | None:
 
 def _difference_between_groups(changes: Changes, effect: Effect) -> Text | None:
     assert effect.split_by is not None
-    test, words = changes.effects.contrasts.test(effect.split_by, effect.column), changes.words
-    if test is None:
+    varies, words = _varies(changes, effect.column, effect.split_by), changes.words
+    if varies is None:
         return None
     other = changes.names.column(effect.split_by)
-    if changes.result.inference.is_clear(test.p_value):
+    if varies:
         return words.say("The link clearly varies with {other}.", other=other)
     return words.say("It is not clear that the link really varies with {other}.", other=other)
 

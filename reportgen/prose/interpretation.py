@@ -62,16 +62,24 @@ def shape(changes: Changes, effect: Effect) -> Text:
     turn = changes.effects.turning_point(column)
     if turn is None or result.crosses_pole(subject.design.response):
         return say("The fit is a curve in {x}, so it has no single slope.", **values)
-    bend = next(each for each in result.inference.coefficients if each.regressor.factors == (Factor(column, power=2),))
-    if bend.p_value is not None and not result.inference.is_clear(bend.p_value):
+    if not has_clear_bend(changes, column):
         return say("The fit is a curve in {x}, though the data shows no clear bend.", **values)
-    (low, high), is_cup = result.extent(Factor(column)), (bend.estimate > 0) != subject.design.response.is_decreasing
+    (low, high), contrasts = result.extent(Factor(column)), changes.effects.contrasts
+    is_cup = (contrasts.value(contrasts.change(column, turn, high, {})) > 0) != subject.design.response.is_decreasing
     if low < turn < high:
         values["value"] = changes.turn(column, turn)
         if is_cup:
             return say("The fitted {y} falls and then rises, and is lowest where {x} is {value}.", **values)
         return say("The fitted {y} rises and then falls, and peaks where {x} is {value}.", **values)
     return _one_way(changes, effect, turn)
+
+
+def has_clear_bend(changes: Changes, column: str) -> bool:
+    """True also where that cannot be tested."""
+    inference = changes.result.inference
+    powers = [at for at, each in enumerate(inference.coefficients) if column in each.regressor.columns][1:]
+    test = inference.joint_test(powers)
+    return test is None or inference.is_clear(test.p_value)
 
 
 def along(changes: Changes, column: str) -> Text:

@@ -7,13 +7,17 @@ from reportgen.fitting.remedies import refitted
 from reportgen.i18n.text import Text
 from reportgen.prose.changes import Changes
 from reportgen.prose.effects import Effects, Move
-from reportgen.prose.headline import has_a_lead
+from reportgen.prose.headline import has_a_lead, stated_changes
 
 
 def unadjusted(changes: Changes) -> Text | None:
     effects, lead, design = changes.effects, changes.effects.lead, changes.subject.design
     is_adjusted = len(design.columns) > 1 and design.intercept and has_a_lead(changes)
-    if not is_adjusted or lead.kind != "single" or effects.partners(lead.column) or len(effects.focus) > 1:
+    if not is_adjusted or effects.partners(lead.column) or len(effects.focus) > 1:
+        return None
+    if lead.kind == "levels":
+        return _gap(changes) if effects.focus and effects.is_clear(lead) else None
+    if lead.kind != "single":
         return None
     return _gap(changes) if effects.focus and effects.groups(lead.column) else _reversal(changes)
 
@@ -42,7 +46,7 @@ def _reversal(changes: Changes) -> Text | None:
 def _gap(changes: Changes) -> Text | None:
     """That of the two groups' plain averages."""
     lead, alone = changes.effects.lead, _alone(changes)
-    (gap,) = lead.changes
+    (gap,) = stated_changes(changes)
     plain = alone.again(gap, None) if alone else gap
     if plain.scale != gap.scale or not gap.size.limits or gap.size.limits[0] <= plain.size.value <= gap.size.limits[1]:
         return None
@@ -51,6 +55,8 @@ def _gap(changes: Changes) -> Text | None:
         "size": changes.size_like(plain, gap),
         "what": changes.level(gap.scale),
     }
+    if lead.kind == "levels":
+        values |= {"one": changes.words.plain("{one} than for {other}", **values)}
     if plain.size.value > 0:
         return changes.words.say("With no allowance for other factors, {what} is {size} higher for {one}.", **values)
     return changes.words.say("With no allowance for other factors, {what} is {size} lower for {one}.", **values)

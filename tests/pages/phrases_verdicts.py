@@ -77,7 +77,7 @@ no_unequal_variance | No marked change shows in the spread | La dispersion des r
 unequal_variance_test | Glejser's test of the residuals' size gives p {=p} | l'amplitude des résidus donne p {=p}
 try_robust | The intervals may mislead: …standard_errors: hc3 | Les intervalles peuvent tromper : …standard_errors: hc3
 single_cases | The intervals for single cases do not allow for it. | pour un cas isolé n'en tiennent pas compte.
-off_the_fit | describe only the overall link with {x}. | ne décrivent que le lien général avec {x}.
+off_the_fit | The line fits some ranges of {x} better than others | La droite convient mieux à certaines valeurs
 no_large_fault | The checks find no serious problem. | aucun problème sérieux.
 out_of_line | out of line with the rest: {rows}. | des autres : {rows}.
 imperfect | though the model may miss some fine detail. | peut manquer quelques détails.

@@ -61,7 +61,7 @@ def test_a_slope_is_not_told_for_a_longer_step_than_it_holds_for():
     text = opening(frame, labels={"x": {"per": 10}})
     reads(
         text,
-        "each rise of 1 goes with an increase of about #. Beyond that, it goes with no clear change.",
+        "each rise of 1 goes with an increase of about #. Beyond that, each rise of 10 goes with no clear change.",
         slopes(frame, 3).iloc[0],
     )
 
@@ -84,12 +84,6 @@ def test_a_step_against_the_trend_does_not_open_the_page():
     assert opening(frame, **IN_YEARS).startswith("The trend in y is a fall") and "a step up" in prose(frame, **IN_YEARS)
 
 
-@pytest.mark.parametrize(("sign", "side"), [(1, "above"), (-1, "below")])
-def test_a_misfit_with_no_break_is_placed(sign, side):
-    frame = WHOLE.assign(y=9 * WHOLE.x + sign * (5 * np.cos(np.pi * WHOLE.x) + 3 * (WHOLE.x == 4)) + E)
-    assert f"Where x is about 4, the data tends to lie {side} the fit." in prose(frame)
-
-
 def test_a_trend_that_stops_is_no_step():
     frame = YEARS.assign(y=YEARS.t.clip(upper=60) / 5 + E / 20)
     pattern = "Until about 1960, there is a rise of about # per year. After that, there is no clear change."
@@ -98,7 +92,7 @@ def test_a_trend_that_stops_is_no_step():
 
 def test_a_wave_gets_no_figures():
     text = prose(BASE.assign(x=X.round(), y=9 * X.round() + 9 * np.cos(np.pi * X.round()) + E))
-    assert "only the overall link with x. Where x is about" in text and "dashed" not in text
+    assert "fits some ranges of x better" in text and "dashed" not in text
 
 
 def test_groups_with_their_own_slopes_each_get_both_and_are_drawn_so():
@@ -125,7 +119,7 @@ def test_a_period_that_shifts_the_link_is_named_and_is_no_bend():
 
 def test_a_plateau_under_a_parabola_is_not_left_as_a_fall():
     frame = BASE.assign(y=50 - 50 * np.exp(-X / 1.5) + E / 3)
-    assert "so the turn may not be real" in opening(frame, predictors={"poly": "x"})
+    assert "to 8.8 is no longer clear, so do not rely on it yet" in opening(frame, predictors={"poly": "x"})
 
 
 def test_a_wide_spread_at_one_end_is_no_bend():

@@ -148,8 +148,8 @@ def test_an_amount_that_is_often_zero_is_not_called_a_count():
 
 def test_rows_that_share_a_cluster_show_no_lack_of_fit():
     frame = BASE.assign(site=np.arange(120) // 3, x=X[np.arange(120) // 3], y=E / 4 + 2 * E[np.arange(120) // 3])
-    assert "only the overall link" in prose(frame)
-    assert "only the overall link" not in prose(frame, standard_errors={"cluster": "site"})
+    assert "fits some ranges" in prose(frame)
+    assert "fits some ranges" not in prose(frame, standard_errors={"cluster": "site"})
 
 
 @pytest.mark.parametrize(

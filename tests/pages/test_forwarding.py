@@ -173,3 +173,38 @@ def test_a_highest_level_that_leads_by_chance_is_not_left_to_stand_alone():
     assert smf.ols("y ~ g", frame[frame.g != "bran"]).fit().f_pvalue > 0.05
     assert re.search(r"no clear gap between “(oats” and “corn|corn” and “oats)”\.", opening(frame, predictors="g"))
     assert "no clear gap" not in opening(frame.assign(y=NOISE[0] + [9, 5, 0] * 40), predictors="g")
+
+
+def test_a_cubic_with_one_peak_is_told_by_it():
+    x = np.arange(1, 121) / 10
+    frame = pd.DataFrame({"x": x, "y": 20 * x - x**3 / 10 + NOISE[0]})
+    fit = smf.ols("y ~ x + I(x**2) + I(x**3)", frame).fit()
+    peak = np.polynomial.Polynomial(fit.params).deriv().roots().max()
+    reads(opening(frame, predictors={"poly": "x", "degree": 3}), "then falls, and peaks where x is about #.", peak)
+
+
+def test_a_curve_with_two_turns_is_told_stretch_by_stretch():
+    x = np.arange(1, 121) / 10
+    frame = pd.DataFrame({"x": x, "y": (x - 2) * (x - 7) * (x - 9) + NOISE[0]})
+    text = opening(frame, predictors={"poly": "x", "degree": 3})
+    assert re.match(r"As x goes from 1.2 to 6, the average y rises by .*\. From 6 to 10.8, it rises by", text), text
+
+
+def test_an_interaction_that_is_not_clear_is_not_said_to_be_there():
+    frame = LINE.assign(g=np.tile(["ash", "elm", "oak"], 40), h=np.tile(["north", "south"], 60))
+    assert smf.ols("y ~ x * g", frame).fit().f_test("x:g[T.elm] = x:g[T.oak] = 0").pvalue > 0.05
+    unclear = "That is an average: it is not clear that the link varies with x."
+    assert unclear in opening(frame, predictors=["x", "g", {"interaction": ["x", "g"]}], focus="g")
+    text = opening(frame, predictors=["x", "h", {"interaction": ["x", "h"]}], focus="h")
+    gap = smf.ols("y ~ center(x) * h", frame).fit().params["h[T.south]"]
+    assert unclear in text
+    reads(text, "The best estimate is about #", abs(gap))
+
+
+def test_the_widest_gap_is_also_given_with_no_allowance():
+    frame = LINE.assign(dose=np.tile(["control", "low", "high"], 40))
+    frame["x"] += 5 * (frame.dose == "high")
+    frame["y"] = 4 * frame.x - 9 * (frame.dose == "high") + NOISE[1]
+    means = frame.groupby("dose").y.mean()
+    text = opening(frame, predictors=["x", "dose"], focus="dose")
+    reads(text, "y is about # higher for high dose than for the control group.", means["high"] - means["control"])

@@ -234,7 +234,8 @@ def test_the_table_gives_the_gap_that_the_opening_gives():
 
 def test_a_weighted_prediction_with_no_weight_gets_the_interval_of_the_average():
     frame = FRAME.assign(n=1 + np.arange(60) % 7)
-    found = smf.wls("y ~ x", frame, weights=frame.n).fit().get_prediction({"x": [9]}).summary_frame().iloc[0]
+    found = smf.wls("y ~ x", frame, weights=frame.n).fit().get_prediction(pd.DataFrame({"x": [9]}))
+    found = found.summary_frame().iloc[0]
     prose = page_one(frame, weights="n", predict=[9]).prose
     pattern = "is about # (95% interval for such cases on average: # to #)."
     reads(prose, pattern, found["mean"], found.mean_ci_lower, found.mean_ci_upper)

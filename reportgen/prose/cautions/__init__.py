@@ -45,6 +45,8 @@ def cautions(changes: Changes, *, is_about_a_link: bool, is_teaching: bool) -> C
         by_code = {code: each for code, each in by_code.items() if not each.line}
     if line:
         by_code = {code: each for code, each in by_code.items() if not _is_explained(changes, code, each, line)}
+    if by_code.get("unequal_variance", Caution()).text:  # it has doubted the same intervals
+        by_code.pop("non_normal", None)
     if "outlier" in by_code and "influential" in by_code:
         by_code.pop(_lesser_of_the_rows(changes, by_code), None)
     if changes.result.analysis.forecast and by_code.keys() & {"curvature", "autocorrelation"}:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from reportgen.fitting.breaks import worst_stretch
 from reportgen.fitting.causes import MOST_STRAYS, PLAIN_PATTERN
 from reportgen.fitting.findings import LEVEL, Verdict
 from reportgen.fitting.remedies import missed_partner
@@ -12,7 +11,6 @@ from reportgen.prose.cautions.caution import Caution, Teller
 from reportgen.prose.consequences import other_links
 from reportgen.prose.effects import Effects
 from reportgen.prose.headline import has_a_lead
-from reportgen.prose.steps import tidied
 from reportgen.prose.verdicts import Judgement
 
 PLAIN_BREAK = 16  # residual variances, which a search among straight data gains about once in 1,000
@@ -63,21 +61,8 @@ class Bends(Teller):
         if not self.effects.is_clear(lead):
             return Caution(joined(judged.statement, self.say("That could hide a link.")))
         return Caution(
-            joined(self.say("The figures describe only the overall link with {x}.", x=x), self._worst_miss())
+            self.say("The line fits some ranges of {x} better than others, so its figure is only an average.", x=x)
         )
-
-    def _worst_miss(self) -> Text | None:
-        column = self.effects.lead.column
-        if not (found := worst_stretch(self.result, column)):
-            return None
-        at, is_above = found
-        where = {
-            "x": self.subject.names.column(column),
-            "value": self.changes.value(column, tidied(self.result, column, at)),
-        }
-        if is_above != self.result.design.response.is_decreasing:
-            return self.say("Where {x} is about {value}, the data tends to lie above the fit.", **where)
-        return self.say("Where {x} is about {value}, the data tends to lie below the fit.", **where)
 
     @property
     def _entries(self) -> list[str]:

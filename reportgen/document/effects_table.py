@@ -12,6 +12,7 @@ from reportgen.i18n.text import Text, joined
 from reportgen.i18n.wording import NO_VALUE
 from reportgen.prose.changes import Changes
 from reportgen.prose.effects import Change, Effect, Move, Scale
+from reportgen.prose.headline import pooled
 from reportgen.prose.steps import tidied
 
 MOST_LEVEL_LINES = 3
@@ -118,10 +119,12 @@ def _entries(changes: Changes, effect: Effect, scale: Scale | None, *, is_in_ful
 
 
 def _lines_of(changes: Changes, effect: Effect) -> list[Change]:
-    """With the gap that the opening gives, if that is not against the reference."""
+    """With the figure that the opening gives, if that is an average or is not against the reference."""
     lines = list(effect.changes)
     if effect.kind == "levels" and (order := changes.names.level_order(effect.column)):
         lines.sort(key=lambda each: order.index(str(each.by.end)) if isinstance(each.by, Move) else 0)
+    if effect.split_by and (overall := pooled(changes, effect)) and effect is changes.effects.lead:
+        return [overall, *lines]
     return [*lines, changes.extremes(effect)] if _opens_with_other_levels(changes, effect) else lines
 
 
@@ -140,6 +143,8 @@ def _entry(changes: Changes, effect: Effect, change: Change, scale: Scale | None
     if effect.split_by and change.group is not None:
         plain = changes.plain_groups(effect.split_by) or {}
         step += ", " + (plain.get(change.group) or changes.group(effect.split_by, change.group))
+    elif effect.split_by:
+        step = changes.words.plain("{step}, on average", step=step)
     return Entry("", step, value, interval, change.size.excludes_zero)
 
 
@@ -178,9 +183,11 @@ def _averaged(changes: Changes, effect: Effect) -> Text:
     shown = changes.value(other, tidied(changes.result, other, mean))
     told = say("The figures for {x} hold at the average of {others}, about {mean}.", mean=shown, **values)
     rows = changes.result.rows
-    if rows and isinstance(groups := rows.table.columns[effect.column], Labels):
-        is_above = np.bincount(groups.codes, rows.data.base_values(Factor(other)) > float(mean))
-        if ((is_above == 0) | (is_above == np.bincount(groups.codes))).any():
+    if rows and changes.effects.groups(effect.column):
+        column = rows.table.columns[effect.column]
+        codes = np.unique(column.codes if isinstance(column, Labels) else column.values, return_inverse=True)[1]
+        is_above = np.bincount(codes, rows.data.base_values(Factor(other)) > float(mean))
+        if ((is_above == 0) | (is_above == np.bincount(codes))).any():
             return joined(told, say("Some groups have no cases there, so those figures are only projections."))
     return told
 

@@ -203,5 +203,6 @@ def _dots(context: Context, view: HeldFixed) -> Text | None:
         return None
     dots = plain_density_note(context, adjusted) or say("Dots are the data{adjusted}.", adjusted=adjusted)
     return joined(
-        dots, say("Any that this takes past a possible value is drawn at the limit.") if view.share_impossible else None
+        dots,
+        say("A few would be impossible once adjusted, and are drawn at the limit.") if view.share_impossible else None,
     )

@@ -23,7 +23,7 @@ def forecast_figure(context: Context, rows: RowViews, name: str, size: Size = "f
     )
     if over_time.history_from(rows.observed, len(context.result.predictions)) is not None:
         caption = context.words.say(
-            "The recent history (grey) with its fit, and the forecast with its {level} prediction band.",
+            "The recent history (dots), its fit (grey line), and the forecast with its {level} prediction band.",
             level=context.confidence,
         )
     return figure(name, caption, partial(over_time.forecast, context.names, rows.observed), size)

@@ -12,7 +12,7 @@ from reportgen.fitting.contrasts import Value
 from reportgen.fitting.design import Factor
 from reportgen.i18n.english import groups_named, is_adverbial
 from reportgen.i18n.grammar import unit_for
-from reportgen.maths.rounding import Rounded, brief, rounded, summarised
+from reportgen.maths.rounding import Rounded, brief, magnitude, rounded, summarised
 from reportgen.prose.effects import Change, Effects, Move, Scale, Step
 from reportgen.prose.steps import period_of
 from reportgen.prose.subject import Subject
@@ -47,7 +47,7 @@ class Amounts:
         if size.limits and not self.effects.is_literal:
             value, low, high = summarised(size.value, *size.limits, decimals)
             limits = low, high
-            if size.value and not value.digits:
+            if size.value and not value.digits and magnitude(size.value) == value.place - 1:
                 value = brief(size.value, 1)
         else:
             is_brief = change.scale == "percent" or not (self.effects.is_literal or self.subject.fit.is_exact)

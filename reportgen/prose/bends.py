@@ -175,7 +175,8 @@ def groups_told(changes: Changes, column: str) -> list[Setting]:
     """Those whose own slopes are given on each side of a break, if there are few."""
     other, *more = changes.effects.partners(column) or [None]
     groups = changes.effects.groups(other) if other and not more else None
-    return [{other: group} for group in groups] if other and groups and len(groups) <= MOST_GROUPS else []
+    is_few = other and groups and len(groups) <= MOST_GROUPS
+    return [{other: group} for group in changes.effects.values_of(other)] if other and is_few else []
 
 
 def _side(changes: Changes, lines: list[Break], step: Step, place: int, *, is_beyond: bool) -> str:

@@ -172,6 +172,8 @@ class Changes(Amounts):
         say, shown = self.words.say, self.shown(change)
         values = {"size": self.words.hedged(self.signed(change), is_exact=shown.value.is_exact)}
         values |= {"y": self.response(change.scale), "interval": self.interval(change)}
+        if not shown.value.digits and isinstance(change.by, Move):
+            return say("The best estimate is almost no difference{interval}.", interval=values["interval"])
         if isinstance(change.by, Move):
             values |= {"x": self.names.column(change.column), "size": self.size(change)}
             if self.effects.groups(change.column):

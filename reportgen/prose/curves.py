@@ -64,14 +64,11 @@ def curve_told(changes: Changes, effect: Effect) -> list[Text | None]:
 
 def _next_stretch(changes: Changes, change: Change) -> Text:
     assert isinstance(change.by, Move)
-    values = {
-        "start": changes.value(change.column, change.by.start),
-        "end": changes.value(change.column, change.by.end),
-    }
-    values |= {"size": changes.size(change), "interval": changes.interval(change)}
+    start, end = (changes.value(change.column, at) for at in (change.by.start, change.by.end))
+    values = {"start": start, "end": end, "size": changes.size(change), "interval": changes.interval(change)}
     if change.size.value > 0:
-        return changes.words.say("From {start} to {end}, it rises by {size}{interval}.", **values)
-    return changes.words.say("From {start} to {end}, it falls by {size}{interval}.", **values)
+        return changes.words.say("From {start} to {end}, there is a rise of {size}{interval}.", **values)
+    return changes.words.say("From {start} to {end}, there is a fall of {size}{interval}.", **values)
 
 
 def _largest(effect: Effect) -> Change:

@@ -4,16 +4,16 @@ from reportgen.fitting.contrasts import Value
 from reportgen.i18n.grammar import Name
 from reportgen.i18n.text import Text, Words, capitalised, continuing, joined
 from reportgen.maths.rounding import brief
+from reportgen.prose.bends import groups_told
 from reportgen.prose.by_group import by_group
 from reportgen.prose.changes import Changes
 from reportgen.prose.curves import curve_told, stated_of_a_curve
 from reportgen.prose.effects import Change, Effect, Move
-from reportgen.prose.interpretation import averaging, spread_of_levels
+from reportgen.prose.interpretation import averaging, shape, spread_of_levels
 from reportgen.prose.subject import Subject
 
 MOST_NAMED, MOST_CONTROLS = 5, 9
 MOST_HELD = 2  # that are named before the finding
-CLEARER = 10  # the ratio of two p-values that ranks their predictors
 ALIKE = 0.9  # a gap, as a share of the widest
 MANY_PER_CENT = 200
 MOST_TOLD = 3  # of the predictors in focus; the table has them all
@@ -29,7 +29,8 @@ def finding(changes: Changes, bend: Text | None = None) -> list[Text]:
             if changes.is_time(effects.lead.column)
             else say("Averaged over the whole range,")
         )
-        first, rest = bend, [_after(overall, first), *rest]
+        is_by_group = effects.lead.split_by and groups_told(changes, effects.lead.column)  # the table has the averages
+        first, rest = bend, rest if is_by_group else [_after(overall, first), *rest]
     if len(effects.focus) < 2:
         return [_after(_conditions(changes), first), *rest]
     sentences = [_after(_beside_the_rest_in_focus(changes, effects.focus[0]), first), *rest]
@@ -99,12 +100,12 @@ def stated_changes(changes: Changes) -> list[Change]:
     lead = changes.effects.lead
     if lead.kind == "levels":
         return [_stated_gap(changes, lead)]
-    if overall := _pooled(changes, lead):
+    if overall := pooled(changes, lead):
         return [overall]
     return stated_of_a_curve(changes, lead) if lead.kind == "curve" else list(lead.changes)
 
 
-def _pooled(changes: Changes, effect: Effect) -> Change | None:
+def pooled(changes: Changes, effect: Effect) -> Change | None:
     """The one figure that leads, where it is not clear that the groups have their own. It must bear out the verdict."""
     if not effect.split_by or _varies(changes, effect.column, effect.split_by) is not False:
         return None
@@ -119,7 +120,7 @@ def _varies(changes: Changes, column: str, other: str) -> bool | None:
 
 
 def _averaging(changes: Changes, effect: Effect) -> Text | None:
-    others = (effect.split_by,) if effect.split_by and _pooled(changes, effect) else effect.averaged_over
+    others = (effect.split_by,) if effect.split_by and pooled(changes, effect) else effect.averaged_over
     if not others or any(_varies(changes, effect.column, other) is not False for other in others):
         return averaging(changes.subject, effect)
     return changes.words.say(
@@ -180,7 +181,7 @@ def _size(changes: Changes, effect: Effect) -> list[Text | None]:
                 x=subject.names.column(effect.column),
             )
         ]
-    if overall := _pooled(changes, effect):
+    if overall := pooled(changes, effect):
         return [_one_figure(changes, effect, overall)]
     if effect.split_by:
         return [
@@ -391,17 +392,11 @@ def has_a_lead(changes: Changes) -> bool:
 
 
 def the_others(changes: Changes) -> list[Text]:
-    """One line on the controls or, with no focus, on why this predictor leads."""
+    """One line on the controls or, with no focus, on a peak or a trough, which the table does not show plainly."""
     subject, say, effects = changes.subject, changes.words.say, changes.effects
     if not effects.focus:
-        is_clearest = has_a_lead(changes) and effects.lead is effects.ranked[0] and effects.is_clear(effects.lead)
-        if not is_clearest or len(effects.ranked) < 3:
-            return []
-        first, second = (each.test for each in effects.ranked[:2])
-        if first and second and first.p_value > second.p_value / CLEARER:
-            return []
-        x = subject.names.column(effects.lead.column)
-        return [say("Of all the factors, the link with {x} is the clearest.", x=x)]
+        others = (each for each in effects.ranked if each is not effects.lead and effects.is_clear(each))
+        return [shape(changes, each) for each in others if effects.has_clear_turn(each.column)][:1]
     held = _held(changes)
     # They get no verdicts: the cautions try only the finding, and a control's own link is not the question.
     return [say("The other factors are {others}.", others=_factors(subject, held))] if len(held) > MOST_HELD else []

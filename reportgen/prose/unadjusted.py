@@ -1,6 +1,7 @@
 """What a reader would find with no allowance for the other predictors, where that is much unlike the finding."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from reportgen.fitting.moments import Y
 from reportgen.fitting.remedies import refitted
@@ -8,6 +9,9 @@ from reportgen.i18n.text import Text
 from reportgen.prose.changes import Changes
 from reportgen.prose.effects import Effects, Move
 from reportgen.prose.headline import has_a_lead, stated_changes
+
+PLAIN_LINK = 6  # n r², for p of about 0.01
+MOST_NAMED = 3
 
 
 def unadjusted(changes: Changes) -> Text | None:
@@ -22,20 +26,56 @@ def unadjusted(changes: Changes) -> Text | None:
     return _gap(changes) if effects.focus and effects.groups(lead.column) else _reversal(changes)
 
 
-def _alone(changes: Changes) -> Effects | None:
+def clear_alone(changes: Changes) -> Text | None:
+    """An entry that is not clear may be so only because the other predictors carry its link."""
+    effects, design = changes.effects, changes.subject.design
+    if len(design.columns) < 2 or not design.intercept or not has_a_lead(changes):
+        return None
+    found = []
+    for effect in map(effects.of, effects.focus) if effects.focus else effects.ranked:
+        is_plain = effect.kind == "single" and not effects.partners(effect.column)
+        is_told = effects.focus and effects.groups(effect.column)  # with its size, by `_gap`
+        if not is_plain or is_told or effects.is_clear(effect) is not False:
+            continue
+        alone = _alone(changes, effect.column) if _strength(changes, effect.column) > PLAIN_LINK else None
+        if alone and alone.is_clear(alone.of(effect.column)):
+            found.append(effect.column)
+        if len(found) == MOST_NAMED:
+            break
+    if not found:
+        return None
+    return changes.words.say_count(
+        "The link with {x} is clear if taken alone, but not once the other factors are allowed for.",
+        "The links with {x} are clear if each is taken alone, but not once the other factors are allowed for.",
+        len(found),
+        x=changes.names.listed(found),
+    )
+
+
+def _position(changes: Changes, column: str) -> int:
+    return next(at for at, each in enumerate(changes.subject.design.coefficients) if column in each.columns)
+
+
+def _strength(changes: Changes, column: str) -> Fraction:
+    """n r², from the sums, which spares most refits."""
+    fit, at = changes.result.fit, _position(changes, column)
+    return fit.n * fit.centred(at, Y) ** 2 / (fit.centred(at, at) * fit.centred(Y, Y))
+
+
+def _alone(changes: Changes, column: str) -> Effects | None:
     design, rows = changes.subject.design, changes.result.rows
     assert rows is not None
-    own = tuple(each for each in design.regressors if changes.effects.lead.column in each.columns)
+    own = tuple(each for each in design.regressors if column in each.columns)
     found = refitted(changes.result, replace(design, regressors=own), rows.table)
     return Effects(found) if found else None
 
 
 def _reversal(changes: Changes) -> Text | None:
     fit, lead = changes.result.fit, changes.effects.lead
-    at = next(at for at, each in enumerate(fit.design.coefficients) if lead.column in each.columns)
+    at = _position(changes, lead.column)
     if not changes.effects.is_clear(lead) or fit.centred(at, Y) * fit.estimates[at] >= 0:
         return None
-    if not (alone := _alone(changes)) or not alone.is_clear(alone.of(lead.column)):
+    if not (alone := _alone(changes, lead.column)) or not alone.is_clear(alone.of(lead.column)):
         return None
     return changes.words.say(
         "With no allowance for other factors, the link with {x} runs the other way.",
@@ -45,7 +85,8 @@ def _reversal(changes: Changes) -> Text | None:
 
 def _gap(changes: Changes) -> Text | None:
     """That of the two groups' plain averages."""
-    lead, alone = changes.effects.lead, _alone(changes)
+    lead = changes.effects.lead
+    alone = _alone(changes, lead.column)
     (gap,) = stated_changes(changes)
     plain = alone.again(gap, None) if alone else gap
     if plain.scale != gap.scale or not gap.size.limits or gap.size.limits[0] <= plain.size.value <= gap.size.limits[1]:

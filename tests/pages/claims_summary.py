@@ -122,7 +122,8 @@ def curve(m, words, column, found):
     key, values = shape(m, words, is_literal=False)
     if key in ("peak", "trough"):
         yield key, values
-        yield from (sentence(m, words, column, change, is_literal=False) for change in found)
+        first, (key, values) = (sentence(m, words, column, change, is_literal=False) for change in found)
+        yield from (first, (f"then_{key}", values))
         return
     course = {"bends_up": "climbs_faster", "bends_down": "falls_faster", "curve": "climbs_unevenly"}.get(key)
     yield claim(course or key)
@@ -172,12 +173,6 @@ def basis(m, words, column, opening):
     yield from rests_on(m, words)
     if not m.intercept and not m.levels:
         yield claim("no_intercept")
-    if (
-        len(m.columns) > 2
-        and column == changes.ranked(m)[0]
-        and 10 * changes.joint_p(m, column) <= changes.joint_p(m, changes.ranked(m)[1])
-    ):
-        yield claim("clearest", x=words.column(column))
 
 
 def predictions(m, words):

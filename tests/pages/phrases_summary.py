@@ -65,6 +65,10 @@ rises_by | As {x} goes from {start} to {end}, …{y} rises by {~size}{unit}
   | valeur de {x} passe de {start} à {end}, …{y} augmente de {~size}{unit}
 falls_by | As {x} goes from {start} to {end}, …{y} falls by {~size}{unit}
   | valeur de {x} passe de {start} à {end}, …{y} baisse de {~size}{unit}
+then_rises_by | From {start} to {end}, there is a rise of {~size}{unit}
+  | De {start} à {end}, la hausse est de {~size}{unit}
+then_falls_by | From {start} to {end}, there is a fall of {~size}{unit}
+  | De {start} à {end}, la baisse est de {~size}{unit}
 guess | The best estimate is a change of …{size}{unit} in {y} for each rise of {step} in {x}
   | La meilleure estimation est un écart de {y} …{size}{unit} pour chaque hausse de {x} de {step}
 more_for_a_rise | Each rise of {step} in {x} goes with {~size}{unit} more {y}
@@ -112,7 +116,6 @@ as_weighted | , as weighted. | , avec la pondération.
 negligible_share | less than 1% of the variation in {y} | moins de 1 % de la variation de {y}
 holds_at_averages | With {names} held at average values, | En fixant {names} à des valeurs moyennes,
 no_intercept | The fit has no intercept, so it is forced | n'a pas de constante : il est contraint
-clearest | Of all the factors, the link with {x} is the clearest. | c'est avec {x} que le lien est le plus net.
 held_fixed | With the other predictors held fixed: | es autres variables explicatives étant fixées :
 miss | A typical prediction of {y} is off by about {size}{unit}.
   | L'erreur typique d'une prévision de {y} est d'environ {size}{unit}.

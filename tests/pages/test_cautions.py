@@ -10,6 +10,7 @@ import statsmodels.formula.api as smf
 import reportgen
 from reportgen.i18n.units import with_unit
 from reportgen.i18n.wording import Wording
+from tests.pages.documents import files_of
 from tests.pages.reading import Page, Table
 from tests.pages.test_page_one import opening, page_one, reads
 
@@ -30,8 +31,8 @@ def test_an_uneven_spread_gives_the_robust_interval_if_that_is_much_wider():
     reads(
         prose(frame), "Allowing for that, the main finding stands, but is less precise (95% interval: # to #).", *limits
     )
-    mild = prose(BASE.assign(y=9 * X + (X + 2) * E / 2))
-    assert "an uneven spread in the model's misses" in mild and "difference to the main finding" in mild
+    mild = BASE.assign(y=9 * X + (X + 2) * E / 2)
+    assert "unequal_variance" in files_of(mild, {}, "json")["out.json"].decode() and "spread" not in prose(mild)
     assert "than in others" not in prose(frame, standard_errors="hc3")
     assert "single cases do not allow for it" in prose(frame, standard_errors="hc3", predict=[3])
 

@@ -187,7 +187,7 @@ def test_a_curve_with_two_turns_is_told_stretch_by_stretch():
     x = np.arange(1, 121) / 10
     frame = pd.DataFrame({"x": x, "y": (x - 2) * (x - 7) * (x - 9) + NOISE[0]})
     text = opening(frame, predictors={"poly": "x", "degree": 3})
-    assert re.match(r"As x goes from 1.2 to 6, the average y rises by .*\. From 6 to 10.8, it rises by", text), text
+    assert re.match(r"As x goes from 1.2 to 6, the average y rises by .*\. From 6 to 10.8, there is a rise", text), text
 
 
 def test_an_interaction_that_is_not_clear_is_not_said_to_be_there():
@@ -208,3 +208,29 @@ def test_the_widest_gap_is_also_given_with_no_allowance():
     means = frame.groupby("dose").y.mean()
     text = opening(frame, predictors=["x", "dose"], focus="dose")
     reads(text, "y is about # higher for high dose than for the control group.", means["high"] - means["control"])
+
+
+def test_a_gap_too_small_for_its_interval_has_no_power_of_ten():
+    frame = pd.concat([LINE.assign(g="ash"), LINE.assign(g="elm", y=LINE.y + 0.00001)], ignore_index=True)
+    text = opening(frame, predictors=["x", "g"], focus="g")
+    assert "The best estimate is almost no difference (95% interval: from" in text and "×" not in text
+
+
+def test_a_link_that_only_the_other_factors_hide_is_told():
+    frame = LINE.assign(z=LINE.x + np.roll(NOISE[1], 1) / 4, y=LINE.x + NOISE[1] / 2)
+    assert smf.ols("y ~ z", frame).fit().pvalues.z < 1e-9 < 0.05 < smf.ols("y ~ x + z", frame).fit().pvalues.z
+    assert "The link with z is clear if taken alone, but not once" in opening(frame, predictors=["x", "z"])
+    assert "taken alone" not in opening(frame.assign(z=np.roll(NOISE[1], 1)), predictors=["x", "z"])
+
+
+def test_the_trough_of_a_factor_that_does_not_lead_is_told():
+    frame = LINE.assign(z=np.arange(120) % 11, y=30 * LINE.x + (np.arange(120) % 11 - 4) ** 2 + NOISE[1] / 9)
+    text = opening(frame, predictors=["x", {"poly": "z", "degree": 2}])
+    assert text.startswith("Allowing for z, each extra unit of x") and "is lowest where z is about 4." in text
+
+
+def test_a_gap_between_codes_that_never_overlap_is_called_a_projection():
+    frame = LINE.assign(t=np.arange(120), later=1 * (np.arange(120) > 30))
+    frame["y"] = frame.t * (1 + frame.later) + NOISE[0]
+    prose = page_one(frame, predictors=["t", "later", {"interaction": ["t", "later"]}], time="t").prose
+    assert "those figures are only projections" in prose and "need not be a cause" in prose

@@ -25,7 +25,7 @@ from reportgen.prose.effects import Effects, Step
 from reportgen.prose.headline import finding, the_others
 from reportgen.prose.predictions import prediction_in_words
 from reportgen.prose.suitability import all_clear, share_explained, share_in_brief
-from reportgen.prose.unadjusted import unadjusted
+from reportgen.prose.unadjusted import clear_alone, unadjusted
 from reportgen.prose.verdicts import judgement
 
 MOST_TERMS_WRITTEN = 3
@@ -70,7 +70,7 @@ def write(context: Context) -> Drafts:
         below = [
             *_how_well(context, accuracy, with_equation=has_equation and plan.chart != "beside"),
             *(() if context.analysis.forecast else _predictions(context, plan.predictions)),
-            *_cautions(context, asked, found.told, plan.cautions, changes.is_time(changes.effects.lead.column)),
+            *_cautions(context, asked, found.told, plan.cautions, _is_a_trend(changes)),
             *_rows(context),
         ]
         if _lines([*intro, *above, *below]) + sum(map(_chart_lines, figures)) <= PAGE_LINES:
@@ -83,11 +83,17 @@ def _finding(context: Context, changes: Changes, found: Cautions) -> Lead:
     first, *rest = *comparison_first(context), *finding(changes, found.bend)
     return Lead(
         first,
-        [*the_others(changes), unadjusted(changes), *basis(context)],
+        [*the_others(changes), unadjusted(changes), clear_alone(changes), *basis(context)],
         partial(effects_table, changes, found.qualified),
         finding_chart(context, changes, found.line),
         detail=rest,
     )
+
+
+def _is_a_trend(changes: Changes) -> bool:
+    """And nothing else, so that nobody would read a cause into it."""
+    told = changes.effects.focus or changes.subject.design.columns
+    return all(changes.is_time(name) or name in changes.subject.analysis.seasons for name in told)
 
 
 def _has_readable_equation(context: Context, changes: Changes) -> bool:

@@ -102,7 +102,9 @@ class Intervals(Teller):
             return Caution(joined(judged.statement, single) if single else None)
         if found := self.consequence(verdict):
             if not found.text:
-                stands = Caution(joined(judged.statement, single)) if single else Caution(harmless=fault)
+                # Only the checks need tell of an uneven spread that changes nothing.
+                stands = Caution(harmless=None if verdict.code == "unequal_variance" else fault)
+                stands = Caution(joined(judged.statement, single)) if single else stands
                 return self.despite(self.say("Allowing for {fault},", fault=fault), found, stands)
             told = self.allowing_for(fault, found, judged.statement, None)
             unsettled = self.say("That leaves the finding unsettled.")

@@ -25,6 +25,7 @@ from reportgen.prose.changes import Changes
 from reportgen.prose.effects import MOST_GROUPS
 
 CURVE_POINTS = 41
+FEW_IMPOSSIBLE = 4  # rows
 MOST_IMPOSSIBLE = 0.02  # of the dots
 MOST_SAMPLED = 20_000  # rows, for quantiles
 OVERLAP = 2  # a variance inflation
@@ -86,6 +87,7 @@ class HeldFixed(ABC):
     def has_points(self) -> bool:
         """Adjusted yeses and noes mean nothing, nor do impossible values."""
         is_possible = self.design.response.transform or self.share_impossible <= MOST_IMPOSSIBLE
+        is_possible = is_possible or self.share_impossible * len(self.rows.table) <= FEW_IMPOSSIBLE
         return self.changes.result.response_kind != "yes_no" and bool(is_possible)
 
     @cached_property

@@ -106,12 +106,8 @@ def _entries(changes: Changes, effect: Effect, scale: Scale | None, *, is_in_ful
         gap, is_clear = changes.widest_from_the_reference(effect), changes.effects.is_clear(effect)
         # The groups that differ most lie on either side of the reference.
         if is_clear and (not gap.size.excludes_zero or _opens_with_other_levels(changes, effect)):
-            entry = _entry(changes, effect, changes.extremes(effect), scale)
-            step = words.plain("{step} (largest gap)", step=entry.step)
-        else:
-            entry = _entry(changes, effect, gap, scale)
-            step = words.plain("{step} (largest gap from it)", step=entry.step)
-        return [entry._replace(name=name, step=step, is_clear=is_clear)]
+            gap = changes.extremes(effect)
+        return [_entry(changes, effect, gap, scale)._replace(name=name, is_clear=is_clear)]
     first, *rest = (_entry(changes, effect, change, scale) for change in _lines_of(changes, effect))
     if effect.kind == "levels" and changes.effects.is_clear(effect) is False:  # as the opening judges it
         first, *rest = (entry._replace(is_clear=False) for entry in (first, *rest))
@@ -197,8 +193,15 @@ def _note(changes: Changes, shown: list[Effect], left_off: list[Effect], in_full
     notes = []
     if not changes.subject.fit.is_exact:
         notes.append(words.say("A change is clear if its interval excludes zero."))
-        categories = (effect for effect in shown if effect.kind == "levels")
-        if any(effect not in in_full or not changes.effects.is_clear(effect) for effect in categories):
+        categories = [effect for effect in shown if effect.kind == "levels"]
+        if any(effect not in in_full for effect in categories):
+            notes.append(
+                words.say(
+                    "A category in one line gives its largest gap from the group named second, and is clear if its "
+                    "groups as a whole differ."
+                )
+            )
+        elif not all(map(changes.effects.is_clear, categories)):
             notes.append(
                 words.say("For a category, it is clear only if the groups as a whole differ by more than chance.")
             )

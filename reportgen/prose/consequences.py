@@ -145,11 +145,11 @@ def _of_the_size(changes: Changes, after: Effects) -> Consequence | None:
 def _whether_it_varies(changes: Changes, after: Effects) -> Text | None:
     """Where the verdict on the leading interaction changes."""
     lead = changes.effects.lead
-    if not lead.split_by:
+    partners = changes.effects.partners(lead.column)
+    before, later = ([_is_clear(each, name, lead.column) for name in partners] for each in (changes.effects, after))
+    if before == later:
         return None
-    if _is_clear(changes.effects, lead.split_by, lead.column) == _is_clear(after, lead.split_by, lead.column):
-        return None
-    other = changes.names.column(lead.split_by)
+    other = changes.names.listed(partners)
     return changes.words.say("The evidence that the link varies with {other} is borderline.", other=other)
 
 

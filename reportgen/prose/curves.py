@@ -23,18 +23,20 @@ def stated_of_a_curve(changes: Changes, effect: Effect) -> list[Change]:
 
 def curve_told(changes: Changes, effect: Effect) -> list[Text | None]:
     """A peak or a trough is the finding. Any other shape only qualifies a size."""
-    effects, column = changes.effects, effect.column
+    effects, column, x = changes.effects, effect.column, changes.names.column(effect.column)
     first, *rest = stated_of_a_curve(changes, effect)
     size = joined(changes.sentence(first), *(_next_stretch(changes, each) for each in rest))
     if effects.has_clear_turn(column):
         return [shape(changes, effect), size]
+    if effects.is_rough(column):
+        return [size, changes.words.say("The fit is a curve in {x}, so it has no single slope.", x=x)]
     if effects.turns_among_the_rows(column):
         flat = min(effect.changes, key=lambda change: abs(change.size.value)).by
         assert isinstance(flat, Move)
         ends = {"start": changes.value(column, flat.start), "end": changes.value(column, flat.end)}
         turn = effects.turning_point(column)
         assert turn is not None
-        where = {"x": changes.names.column(column), "turn": changes.turn(column, turn)}
+        where = {"x": x, "turn": changes.turn(column, turn)}
         level = changes.words.say("The curve levels off where {x} is {turn}.", **where)
         if flat == effect.changes[0].by:
             level = changes.words.say("The curve is nearly level until {x} is {turn}.", **where)
@@ -48,7 +50,7 @@ def curve_told(changes: Changes, effect: Effect) -> list[Text | None]:
     outermost = landmarks(changes.result, column, *EDGES)
     if not outermost[0] < turn < outermost[-1]:  # a turn among so few rows is not worth a word
         return course
-    say, values = changes.words.say, {"x": changes.names.column(column), "value": changes.turn(column, turn)}
+    say, values = changes.words.say, {"x": x, "value": changes.turn(column, turn)}
     if turn < changes.result.spread(Factor(column)).mean:
         doubt = say(
             "The curve turns where {x} is {value}, but little data lies below that, so the turn may not be real.",

@@ -1,6 +1,6 @@
 """What a fit says of each predictor, as changes in the response that a reader can picture. There are no words here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -10,6 +10,7 @@ from typing import Literal
 from reportgen.fitting.contrasts import Contrasts, Estimate, Setting, Value, Weights, factor_at
 from reportgen.fitting.design import Factor
 from reportgen.fitting.distributions import FTest
+from reportgen.fitting.findings import LEVEL
 from reportgen.fitting.result import Result
 from reportgen.fitting.transforms import in_own_units
 from reportgen.maths import reals
@@ -68,21 +69,18 @@ class Effect:
         return self.kind == "levels" and len(self.changes) >= MOST_GROUPS
 
 
-def _only_turn(sizes: list[Fraction], low: Fraction, high: Fraction) -> Fraction | None:
+def _turns_between(sizes: list[Fraction], low: Fraction, high: Fraction) -> Iterator[Fraction]:
     """`sizes` are the coefficients of x, x² and so on."""
 
     def is_rising(x: Fraction) -> bool:
         return sum(power * size * x ** (power - 1) for power, size in enumerate(sizes, 1)) > 0
 
     marks = [low + (high - low) * at / STRETCHES_TRIED for at in range(STRETCHES_TRIED + 1)]
-    turns = [pair for pair in pairwise(marks) if is_rising(pair[0]) != is_rising(pair[1])]
-    if len(turns) != 1:
-        return None
-    before, after = turns[0]
-    for _ in range(20):
-        middle = (before + after) / 2
-        before, after = (middle, after) if is_rising(middle) == is_rising(before) else (before, middle)
-    return before
+    for before, after in (pair for pair in pairwise(marks) if is_rising(pair[0]) != is_rising(pair[1])):
+        for _ in range(20):
+            middle = (before + after) / 2
+            before, after = (middle, after) if is_rising(middle) == is_rising(before) else (before, middle)
+        yield before
 
 
 class Effects:
@@ -159,16 +157,27 @@ class Effects:
             return [level for level in label.levels if level in levels]
         return self.groups(column) or steps.landmarks(self.result, column, 0.25, 0.75)
 
-    def turning_point(self, column: str) -> Fraction | None:
-        """Of a curve that is the same in every group: a parabola's, or a higher one's only turn within the data."""
+    def turns(self, column: str) -> list[Fraction]:
+        """Of a curve that is the same in every group: a parabola's one, or a higher curve's within the data."""
         factors = self.factors(column)
         is_polynomial = len(factors) > 1 and factors == [Factor(column, power=at + 1) for at in range(len(factors))]
         if not is_polynomial or self.partners(column):
-            return None
+            return []
         sizes = [self.contrasts.value(self.contrasts.rate(each, Fraction(1), {})) for each in factors]
         if len(sizes) == 2:
-            return -sizes[0] / (2 * sizes[1]) if sizes[1] else None
-        return _only_turn(sizes, *self.result.extent(Factor(column)))
+            return [-sizes[0] / (2 * sizes[1])] if sizes[1] else []
+        return list(_turns_between(sizes, *self.result.extent(Factor(column))))
+
+    def turning_point(self, column: str) -> Fraction | None:
+        """Where there is only one."""
+        turns = self.turns(column)
+        return turns[0] if len(turns) == 1 else None
+
+    def is_rough(self, column: str) -> bool:
+        """Whether the data plainly strays from its curve, whose finer shape may then be the polynomial's own."""
+        diagnostics = self.result.rows.diagnostics if self.result.rows else None
+        patterns = diagnostics.bend_patterns() if diagnostics else ()
+        return any(each.column == column and each.p_value < LEVEL for each in patterns)
 
     def turns_in_a_tail(self, column: str) -> bool:
         """A parabola must turn somewhere, so a turn among the outermost tenth of the rows is no finding."""
@@ -236,12 +245,7 @@ class Effects:
             return [Move(groups[0], level) for level in groups[1:]]
         factor, *others = self.factors(column)
         if others:
-            marks = steps.landmarks(self.result, column, 0.1, 0.5, 0.9)
-            turn = self.turning_point(column)
-            if turn is not None and self.turns_among_the_rows(column):  # no stretch may hide a rise and a fall
-                marks = sorted({marks[0], steps.tidied(self.result, column, turn), marks[-1]})
-            elif len(marks) == 3 and not factor.transform:  # unequal stretches would look like a bend
-                marks = sorted({marks[0], steps.tidied(self.result, column, (marks[0] + marks[2]) / 2), marks[2]})
+            marks = self._stretch_ends(factor)
             return list(map(Move, marks, marks[1:]))
         is_even = all(each.natural_logs or not each.transform for each in (factor, self.design.response))
         if is_even or self.is_literal or not self.result.rows:
@@ -250,6 +254,19 @@ class Effects:
         start, end = steps.landmarks(self.result, column, 0.25, 0.75)
         step = None if factor.natural_logs else steps.chosen_step(self.result, column)
         return [Move(start, start + step if step else end)]
+
+    def _stretch_ends(self, factor: Factor) -> list[Fraction]:
+        """No stretch of a curve may hide a rise and a fall."""
+        column = factor.column
+        marks, turns = steps.landmarks(self.result, column, 0.1, 0.5, 0.9), self.turns(column)
+        if len(turns) > 1 and self.result.rows and column == self.result.rows.time:  # a series is told to its end
+            marks = list(self.result.extent(Factor(column)))
+        inner = [turn for turn in turns if marks[0] < turn < marks[-1]]
+        if not inner and len(marks) == 3 and not factor.transform:  # unequal stretches would look like a bend
+            inner = [(marks[0] + marks[2]) / 2]
+        if not inner:
+            return marks
+        return sorted({marks[0], *(steps.tidied(self.result, column, each) for each in inner), marks[-1]})
 
     def _weights(self, column: str, by: Step | Move, where: Setting) -> Weights:
         if isinstance(by, Move):

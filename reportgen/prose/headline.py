@@ -33,18 +33,19 @@ def finding(changes: Changes, bend: Text | None = None) -> list[Text]:
         first, rest = bend, rest if is_by_group else [_after(overall, first), *rest]
     if len(effects.focus) < 2:
         return [_after(_conditions(changes), first), *rest]
-    sentences = [_after(_beside_the_rest_in_focus(changes, effects.focus[0]), first), *rest]
+    sentences = [_after(_beside_the_rest_in_focus(changes), first), *rest]
     for name in effects.focus[1:MOST_TOLD]:
         if name == effects.lead.split_by:  # the finding is already about it
             continue
         first, *rest = told(changes, effects.of(name))
-        sentences += [_after(_beside_the_rest_in_focus(changes, name), first), *rest]
+        is_clear = effects.is_clear(effects.of(name)) is not False  # or else the table's figure is enough
+        sentences += [_after(say("Allowing for all the rest,"), first), *(rest if is_clear else ())]
     return sentences
 
 
-def _beside_the_rest_in_focus(changes: Changes, name: str) -> Text | None:
+def _beside_the_rest_in_focus(changes: Changes) -> Text | None:
     say, subject, held = changes.words.say, changes.subject, _held(changes)
-    others = [each for each in changes.effects.focus if each not in (name, changes.effects.of(name).split_by)]
+    others = [each for each in changes.effects.focus[1:] if each != changes.effects.lead.split_by]
     if not others:
         return _conditions(changes)
     if len(held) > MOST_HELD:
@@ -396,7 +397,8 @@ def the_others(changes: Changes) -> list[Text]:
     subject, say, effects = changes.subject, changes.words.say, changes.effects
     if not effects.focus:
         others = (each for each in effects.ranked if each is not effects.lead and effects.is_clear(each))
-        return [shape(changes, each) for each in others if effects.has_clear_turn(each.column)][:1]
+        turning = (each for each in others if effects.has_clear_turn(each.column))
+        return [shape(changes, each) for each in turning if not effects.is_rough(each.column)][:1]
     held = _held(changes)
     # They get no verdicts: the cautions try only the finding, and a control's own link is not the question.
     return [say("The other factors are {others}.", others=_factors(subject, held))] if len(held) > MOST_HELD else []

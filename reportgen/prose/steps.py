@@ -75,6 +75,8 @@ def tidied(result: Result, column: str, value: Fraction) -> Fraction:
     (low, high), spread = result.extent(Factor(column)), result.spread(Factor(column)).sd
     if not value or not spread:
         return value
+    if low < 0 < high and abs(value) < spread / 100:
+        return Fraction(0)
     place = 0 if column in result.design.origins else min(magnitude(spread), magnitude(value)) - 1
     if result.rows and high - low >= WHOLE_FROM and result.rows.data.exact(Factor(column)).unit == 1:
         place = max(place, 0)  # a column of whole numbers is told in them

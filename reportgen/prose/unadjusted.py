@@ -20,7 +20,9 @@ def unadjusted(changes: Changes) -> Text | None:
     if not is_adjusted or effects.partners(lead.column) or len(effects.focus) > 1:
         return None
     if lead.kind == "levels":
-        return _gap(changes) if effects.focus and effects.is_clear(lead) else None
+        if not effects.is_clear(lead):
+            return None
+        return _another_leader(changes) or (_gap(changes) if effects.focus else None)
     if lead.kind != "single":
         return None
     return _gap(changes) if effects.focus and effects.groups(lead.column) else _reversal(changes)
@@ -80,6 +82,20 @@ def _reversal(changes: Changes) -> Text | None:
     return changes.words.say(
         "With no allowance for other factors, the link with {x} runs the other way.",
         x=changes.names.column(lead.column),
+    )
+
+
+def _another_leader(changes: Changes) -> Text | None:
+    lead, alone = changes.effects.lead, _alone(changes, changes.effects.lead.column)
+    if alone is None:
+        return None
+    adjusted, plain = changes.ranked_levels(lead)[-1], Changes(changes.subject, alone).ranked_levels(lead)[-1]
+    if plain == adjusted or not alone.between(lead.column, adjusted, plain, {}).size.excludes_zero:
+        return None
+    return changes.words.say(
+        "With no allowance for other factors, {what} is highest for {one}.",
+        what=changes.level(lead.changes[0].scale),
+        one=changes.the_group(lead.column, plain),
     )
 
 

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -125,8 +126,9 @@ def changes_of(m, column, *, is_literal=False):
     factor, *powers = factors(m, column)
     if powers:
         low, high = landmarks(m, column, 0.1, 0.9)
-        middle = tidied(m, column, turn if (turn := turning_point(m)) is not None else (low + high) / 2)
-        return [move(m, column, low, middle), move(m, column, middle, high)]
+        roots = np.polynomial.Polynomial(np.array(m.stated, dtype=float)).deriv().roots()
+        turns = [root.real for root in roots if not root.imag and low < root.real < high] or [(low + high) / 2]
+        return [move(m, column, *ends) for ends in pairwise([low, *(tidied(m, column, at) for at in turns), high])]
     if is_split(m, column):
         other = partner(m, column)
         return [slope(m, factor, **{other: at}) for at in m.levels.get(other) or landmarks(m, other, 0.25, 0.75)]

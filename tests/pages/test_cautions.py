@@ -388,4 +388,4 @@ def test_each_predictor_in_focus_names_the_other_as_allowed_for():
     frame = BASE.assign(y=3 * X + 2 * Z + E, u=np.roll(X, 3), v=np.roll(X, 9))
     text = opening(frame, predictors=["x", "z", "u", "v", "g"], focus=["x", "z"])
     assert "Allowing for z and the other factors, each extra unit of x" in text
-    assert "Allowing for x and the other factors, each extra unit of z" in text
+    assert "Allowing for all the rest, each extra unit of z" in text

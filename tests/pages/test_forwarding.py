@@ -186,8 +186,21 @@ def test_a_cubic_with_one_peak_is_told_by_it():
 def test_a_curve_with_two_turns_is_told_stretch_by_stretch():
     x = np.arange(1, 121) / 10
     frame = pd.DataFrame({"x": x, "y": (x - 2) * (x - 7) * (x - 9) + NOISE[0]})
+    fit = np.polynomial.Polynomial(smf.ols("y ~ x + I(x**2) + I(x**3)", frame).fit().params)
     text = opening(frame, predictors={"poly": "x", "degree": 3})
-    assert re.match(r"As x goes from 1.2 to 6, the average y rises by .*\. From 6 to 10.8, there is a rise", text), text
+    reads(text, "From # to #, there is a fall of about", *fit.deriv().roots())
+    reads(text, "From 8.1 to 10.8, there is a rise of about #", fit(10.8) - fit(8.1))
+
+
+def test_a_peak_that_is_only_the_parabola_s_is_doubted():
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame({"x": random.normal(size=9000), "age": random.integers(20, 65, 9000)}).round(2)
+    frame["y"] = (5 * frame.x + frame.age.clip(upper=32) / 6 + random.normal(0, 2, 9000)).round(2)
+    config = {"predictors": ["x", {"poly": "age", "degree": 2}]}
+    assert "curvature" not in files_of(frame, config, "json")["out.json"].decode()
+    assert (
+        "peaks" not in opening(frame, **config) and "may really be a levelling off" in page_one(frame, **config).prose
+    )
 
 
 def test_an_interaction_that_is_not_clear_is_not_said_to_be_there():
@@ -207,7 +220,10 @@ def test_the_widest_gap_is_also_given_with_no_allowance():
     frame["y"] = 4 * frame.x - 9 * (frame.dose == "high") + NOISE[1]
     means = frame.groupby("dose").y.mean()
     text = opening(frame, predictors=["x", "dose"], focus="dose")
-    reads(text, "y is about # higher for high dose than for the control group.", means["high"] - means["control"])
+    assert means.idxmax() == "high" and "for other factors, the average y is highest for high dose." in text
+    frame["y"] -= 15 * (frame.dose == "high")
+    text = opening(frame, predictors=["x", "dose"], focus="dose")
+    reads(text, "y is about # lower for high dose than for the control group.", means["control"] - means["high"] + 15)
 
 
 def test_a_gap_too_small_for_its_interval_has_no_power_of_ten():

@@ -63,7 +63,8 @@ def test_two_in_focus_are_each_told_in_their_own_steps():
     section = page_one(predictors=["x", "v", "p"], focus=["v", "x"], labels=labels)
     reads(
         section.prose,
-        "each extra year of v goes with a decrease of about $# in y (95% interval: $# to $#). Allowing for v and p, "
+        "each extra year of v goes with a decrease of about $# in y (95% interval: $# to $#). "
+        "Allowing for all the rest, "
         "each extra 10 years of x goes with an increase of about $# in y (95% interval: $# to $#).",
         *(-fit.params.v, *-fit.conf_int().T.v[::-1], 10 * fit.params.x, *10 * fit.conf_int().T.x),
     )
@@ -217,7 +218,8 @@ def test_a_category_of_many_levels_is_one_entry_with_its_largest_gap():
     section = page_one(frame, predictors=["x", "site"])
     name, step, change = (cells[1] for _, cells in section.all(Table)[0].columns[:3])
     largest = sizes.abs().idxmax()
-    assert (name, step) == ("site", f"{largest[7:-1]} against site 0 (largest gap from it)")
+    assert (name, step) == ("site", f"{largest[7:-1]} against site 0")
+    assert "gives its largest gap from the group named second" in section.prose
     reads(change.replace("+", ""), "#", sizes[largest])
 
 
@@ -228,7 +230,7 @@ def test_the_table_gives_the_gap_that_the_opening_gives():
     section = page_one(frame, predictors=["x", "site"])
     assert "higher for “site 2” than for “site 4”" in section.all(Paragraph)[0].text
     step, change = (cells[0] for _, cells in section.all(Table)[0].columns[1:3])
-    assert step == "site 2 against site 4 (largest gap)"
+    assert step == "site 2 against site 4"
     reads(change.replace("+", ""), "#", sizes["site[T.site 2]"] - sizes["site[T.site 4]"])
 
 

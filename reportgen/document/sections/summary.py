@@ -31,6 +31,7 @@ from reportgen.prose.verdicts import judgement
 MOST_TERMS_WRITTEN = 3
 # The page's room, in lines of text; what a chart takes of it, alone and beside words; and the letters in a line.
 PAGE_LINES, CHART_LINES, LINE_LETTERS = 48, {"large": 21, "full": 17, "wide": 17, "beside": 10, "half": 15}, 92
+TABLE_LETTERS = 104  # its type is smaller
 
 
 class Plan(NamedTuple):
@@ -194,7 +195,7 @@ def _lines(drafts: Iterable[Draft]) -> float:
                 rows = zip(*(column.cells for column in draft.columns), strict=True)
                 letters = sum(max(len(str(cell)) for cell in column.cells) + 4 for column in draft.columns)
                 total += sum(
-                    1.2 + (letters > LINE_LETTERS and max(len(str(cell)) for cell in row) > 20) for row in rows
+                    1.2 + (letters > TABLE_LETTERS and max(len(str(cell)) for cell in row) > 20) for row in rows
                 )
                 total += 3.5 + wrapped(draft.note or "")
             case _:

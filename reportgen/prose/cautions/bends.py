@@ -105,6 +105,7 @@ class Bends(Teller):
                 x=self.subject.names.listed(turning),
             )
             found.append(Caution(text, unsettled=tuple(turning)))
+        found += self._of_rough_curves(bent)
         lesser = [name for name in sharp if name not in turning]
         if entries := [*([bent] if bent in self._entries and told and not told.text else []), *lesser]:
             text = self.words.say_count(
@@ -115,6 +116,23 @@ class Bends(Teller):
             )
             found.append(Caution(text, unsettled=tuple(entries)))
         return found
+
+    def _of_rough_curves(self, told: str | None) -> list[Caution]:
+        names = (self.effects.lead.column, *self._entries)
+        curves = [name for name in names if name != told and self.effects.of(name).kind == "curve"]
+        if not (rough := [name for name in curves if self.effects.is_rough(name)]):
+            return []
+        text = self.say(
+            "The data strays from the fitted curve in {x}. So its figures are approximate, and any peak or trough may "
+            "really be a levelling off.",
+            x=self.subject.names.listed(rough),
+        )
+        if not any(map(self.effects.has_clear_turn, rough)):
+            text = self.say(
+                "The data strays from the fitted curve in {x}, so its figures are approximate.",
+                x=self.subject.names.listed(rough),
+            )
+        return [Caution(text, unsettled=tuple(rough))]
 
     def _of_the_lead(self, bend: Bend) -> Caution:
         lead = self.effects.lead

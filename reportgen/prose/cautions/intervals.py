@@ -44,7 +44,8 @@ class Intervals(Teller):
         if not rows or self.result.response_kind != "yes_no" or response.transform:
             return None
         (low, high), fitted = map(float, self.result.extent(response)), rows.projection.fitted(slice(None))
-        if max(low - fitted.min(), fitted.max() - high) < MOST_OVERSHOOT * (high - low):
+        count, overshoot = int(((fitted < low) | (fitted > high)).sum()), max(low - fitted.min(), fitted.max() - high)
+        if overshoot < MOST_OVERSHOOT * (high - low) or count < int(FEW_BELOW * len(fitted)):
             return None
         beyond = self.words.plain("outside 0% to 100%")
         if fitted.max() <= high or fitted.min() >= low:
@@ -52,7 +53,7 @@ class Intervals(Teller):
         return self.say(
             "For {some} of the {rows} it gives a share {beyond}, so a straight line is only a rough guide.",
             beyond=beyond,
-            some=int(((fitted < low) | (fitted > high)).sum()),
+            some=count,
             rows=self.subject.names.rows(len(fitted)),
         )
 

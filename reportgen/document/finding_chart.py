@@ -204,5 +204,5 @@ def _dots(context: Context, view: HeldFixed) -> Text | None:
     dots = plain_density_note(context, adjusted) or say("Dots are the data{adjusted}.", adjusted=adjusted)
     return joined(
         dots,
-        say("A few would be impossible once adjusted, and are drawn at the limit.") if view.share_impossible else None,
+        say("Dots beyond the possible range are drawn at its edge.") if view.share_impossible else None,
     )

@@ -203,7 +203,8 @@ def _moved(changes: Changes, after: Effects, column: str) -> dict[str, str] | No
         return None
     (old,) = effect.changes
     new = after.again(old, None)
-    is_near = _is_within(new.size.value, old) or abs(new.size.value / old.size.value - 1) <= MOST_SHIFT
+    most = NOTABLE_SHIFT if _is_within(new.size.value, old) else MOST_SHIFT
+    is_near = abs(new.size.value / old.size.value - 1) <= most
     if is_near or new.scale != old.scale:
         return None
     return {"x": changes.names.column(column), "new": changes.signed(new, like=old), "old": changes.signed(old)}

@@ -90,7 +90,13 @@ def seasons(changes: Changes) -> Iterator[Text]:
             continue
         effect, is_weekly = changes.effects.of(name), season.cycle == "weekday"
         if changes.effects.is_clear(effect) is False:
-            yield say("There is no clear weekly pattern.") if is_weekly else say("There is no clear seasonal pattern.")
+            # A trend that is missed swells the misses, and they can drown a season.
+            if not any(each.code in ("curvature", "autocorrelation") for each in changes.result.findings):
+                yield (
+                    say("There is no clear weekly pattern.")
+                    if is_weekly
+                    else say("There is no clear seasonal pattern.")
+                )
             continue
         gap = changes.extremes(effect)
         assert isinstance(gap.by, Move)

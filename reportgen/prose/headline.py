@@ -31,15 +31,16 @@ def finding(changes: Changes, bend: Text | None = None) -> list[Text]:
         )
         is_by_group = effects.lead.split_by and groups_told(changes, effects.lead.column)  # the table has the averages
         first, rest = bend, rest if is_by_group else [_after(overall, first), *rest]
-    if len(effects.focus) < 2:
-        return [_after(_conditions(changes), first), *rest]
-    sentences = [_after(_beside_the_rest_in_focus(changes), first), *rest]
-    for name in effects.focus[1:MOST_TOLD]:
-        if name == effects.lead.split_by:  # the finding is already about it
-            continue
-        first, *rest = told(changes, effects.of(name))
-        is_clear = effects.is_clear(effects.of(name)) is not False  # or else the table's figure is enough
-        sentences += [_after(say("Allowing for all the rest,"), first), *(rest if is_clear else ())]
+    return [_after(_beside_the_rest_in_focus(changes), first), *rest]
+
+
+def the_rest_in_focus(changes: Changes) -> list[Text]:
+    effects, sentences = changes.effects, []
+    for effect in map(effects.of, effects.focus[1:MOST_TOLD]):
+        if effect.column != effects.lead.split_by:  # or else the finding is already about it
+            first, *rest = told(changes, effect)
+            is_clear = effects.is_clear(effect) is not False  # or else the table's figure is enough
+            sentences += [_after(changes.words.say("Allowing for all the rest,"), first), *(rest if is_clear else ())]
     return sentences
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from reportgen.config.job import FindingCode
 from reportgen.data.table import Labels
-from reportgen.fitting.causes import PATTERNS
+from reportgen.fitting.causes import SYMPTOMS
 from reportgen.fitting.findings import Verdict
 from reportgen.i18n.text import Text, Words, joined
 from reportgen.maths.markup import formula
@@ -156,7 +156,7 @@ def all_clear(subject: Subject) -> Text:
         verdict = words.say("The checks find no serious problem, though the model may miss some fine detail.")
     elif concerns(subject):
         verdict = words.say("The checks find nothing that puts the finding in doubt.")
-    elif any(each.code in PATTERNS and (each.p_value or 1) < HINT_LEVEL for each in result.verdicts):
+    elif any(each.code in SYMPTOMS and (each.p_value or 1) < HINT_LEVEL for each in result.verdicts):
         verdict = words.say("The checks find no serious problem.")
     elif subject.fit.n < 15:
         verdict = words.say("The checks find nothing against the model, though so few rows could hide a fault.")

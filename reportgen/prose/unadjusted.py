@@ -7,44 +7,46 @@ from reportgen.fitting.moments import Y
 from reportgen.fitting.remedies import refitted
 from reportgen.i18n.text import Text
 from reportgen.prose.changes import Changes
-from reportgen.prose.effects import Effects, Move
+from reportgen.prose.effects import Effect, Effects, Move
 from reportgen.prose.headline import has_a_lead, stated_changes
 
 PLAIN_LINK = 6  # n r², for p of about 0.01
 MOST_NAMED = 3
 
 
-def unadjusted(changes: Changes) -> Text | None:
+def unadjusted(changes: Changes) -> list[Text | None]:
     effects, lead, design = changes.effects, changes.effects.lead, changes.subject.design
-    is_adjusted = len(design.columns) > 1 and design.intercept and has_a_lead(changes)
-    if not is_adjusted or effects.partners(lead.column) or len(effects.focus) > 1:
-        return None
-    if lead.kind == "levels":
-        if not effects.is_clear(lead):
-            return None
-        return _another_leader(changes) or (_gap(changes) if effects.focus else None)
-    if lead.kind != "single":
-        return None
-    return _gap(changes) if effects.focus and effects.groups(lead.column) else _reversal(changes)
-
-
-def clear_alone(changes: Changes) -> Text | None:
-    """An entry that is not clear may be so only because the other predictors carry its link."""
-    effects, design = changes.effects, changes.subject.design
     if len(design.columns) < 2 or not design.intercept or not has_a_lead(changes):
+        return []
+    of_groups, is_the_focus = None, effects.focus == [lead.column]
+    if effects.groups(lead.column) and not effects.partners(lead.column):
+        if lead.kind == "single" and is_the_focus:
+            return [_gap(changes)]
+        if lead.kind == "levels" and effects.is_clear(lead):
+            of_groups = _another_leader(changes) or (_gap(changes) if is_the_focus else None)
+    entries = map(effects.of, effects.focus) if effects.focus else effects.ranked
+    plain = [each for each in entries if each.kind == "single" and not effects.partners(each.column)]
+    return [of_groups, _reversal(changes, plain) or _clear_only_alone(changes, plain)]
+
+
+def _reversal(changes: Changes, entries: list[Effect]) -> Text | None:
+    fit = changes.result.fit
+    places = {each.column: _position(changes, each.column) for each in entries if changes.effects.is_clear(each)}
+    opposed = [name for name, at in places.items() if fit.centred(at, Y) * fit.estimates[at] < 0]
+    if not (found := _clear_alone(changes, opposed)):
         return None
-    found = []
-    for effect in map(effects.of, effects.focus) if effects.focus else effects.ranked:
-        is_plain = effect.kind == "single" and not effects.partners(effect.column)
-        is_told = effects.focus and effects.groups(effect.column)  # with its size, by `_gap`
-        if not is_plain or is_told or effects.is_clear(effect) is not False:
-            continue
-        alone = _alone(changes, effect.column) if _strength(changes, effect.column) > PLAIN_LINK else None
-        if alone and alone.is_clear(alone.of(effect.column)):
-            found.append(effect.column)
-        if len(found) == MOST_NAMED:
-            break
-    if not found:
+    return changes.words.say_count(
+        "With no allowance for other factors, the link with {x} runs the other way.",
+        "With no allowance for other factors, the links with {x} run the other way.",
+        len(found),
+        x=changes.names.listed(found),
+    )
+
+
+def _clear_only_alone(changes: Changes, entries: list[Effect]) -> Text | None:
+    """An entry that is not clear may be so only because the other predictors carry its link."""
+    unclear = [each.column for each in entries if changes.effects.is_clear(each) is False]
+    if not (found := _clear_alone(changes, [name for name in unclear if _strength(changes, name) > PLAIN_LINK])):
         return None
     return changes.words.say_count(
         "The link with {x} is clear if taken alone, but not once the other factors are allowed for.",
@@ -52,6 +54,11 @@ def clear_alone(changes: Changes) -> Text | None:
         len(found),
         x=changes.names.listed(found),
     )
+
+
+def _clear_alone(changes: Changes, columns: list[str]) -> list[str]:
+    fits = ((name, _alone(changes, name)) for name in columns[:MOST_NAMED])
+    return [name for name, alone in fits if alone and alone.is_clear(alone.of(name))]
 
 
 def _position(changes: Changes, column: str) -> int:
@@ -70,19 +77,6 @@ def _alone(changes: Changes, column: str) -> Effects | None:
     own = tuple(each for each in design.regressors if column in each.columns)
     found = refitted(changes.result, replace(design, regressors=own), rows.table)
     return Effects(found) if found else None
-
-
-def _reversal(changes: Changes) -> Text | None:
-    fit, lead = changes.result.fit, changes.effects.lead
-    at = _position(changes, lead.column)
-    if not changes.effects.is_clear(lead) or fit.centred(at, Y) * fit.estimates[at] >= 0:
-        return None
-    if not (alone := _alone(changes, lead.column)) or not alone.is_clear(alone.of(lead.column)):
-        return None
-    return changes.words.say(
-        "With no allowance for other factors, the link with {x} runs the other way.",
-        x=changes.names.column(lead.column),
-    )
 
 
 def _another_leader(changes: Changes) -> Text | None:

@@ -230,8 +230,8 @@ def test_adjusted_dots_give_way_to_means_where_many_would_be_impossible():
     adjusted = np.sort(frame.y - smf.ols("y ~ x + z", frame).fit().params.z * (Z - Z.mean()))
     many, one, none = (prose(frame.assign(y=frame.y - low), **BOTH) for low in (0, adjusted[:2].mean(), -99))
     assert adjusted[3] < 0 and "Each dot averages cases alike in x" in many
-    assert "Dots are the data" in one and "drawn at the limit" in one
-    assert "Dots are the data" in none and "drawn at the limit" not in none
+    assert "Dots are the data" in one and "drawn at its edge" in one
+    assert "Dots are the data" in none and "drawn at its edge" not in none
 
 
 def test_a_line_that_runs_below_zero_where_no_row_does_says_so():

@@ -22,10 +22,10 @@ from reportgen.prose.cautions import Cautions, cautions
 from reportgen.prose.changes import Changes
 from reportgen.prose.comparison import comparison_first, ranking
 from reportgen.prose.effects import Effects, Step
-from reportgen.prose.headline import finding, the_others
+from reportgen.prose.headline import finding, the_others, the_rest_in_focus
 from reportgen.prose.predictions import prediction_in_words
 from reportgen.prose.suitability import all_clear, share_explained, share_in_brief
-from reportgen.prose.unadjusted import clear_alone, unadjusted
+from reportgen.prose.unadjusted import unadjusted
 from reportgen.prose.verdicts import judgement
 
 MOST_TERMS_WRITTEN = 3
@@ -84,7 +84,7 @@ def _finding(context: Context, changes: Changes, found: Cautions) -> Lead:
     first, *rest = *comparison_first(context), *finding(changes, found.bend)
     return Lead(
         first,
-        [*the_others(changes), unadjusted(changes), clear_alone(changes), *basis(context)],
+        [*the_rest_in_focus(changes), *the_others(changes), *unadjusted(changes), *basis(context)],
         partial(effects_table, changes, found.qualified),
         finding_chart(context, changes, found.line),
         detail=rest,

@@ -24,7 +24,7 @@ class Bends(Teller):
         column = verdict.columns[0] if verdict.columns else lead.column
         if not verdict.columns and len(self.result.design.columns) > 1:
             if (other := missed_partner(self.result, lead.column)) != lead.column:
-                return Caution(self._of_combinations(judged, other))
+                return Caution(self._of_combinations(other))
             verdict = replace(verdict, columns=(column,))
             judged = Judgement(
                 self.say("The model misses some of the shape of the link with {x}.", x=names.column(column))
@@ -154,11 +154,14 @@ class Bends(Teller):
             rest = self.say("The link with {x} bends, so quote the figure for the range concerned.", x=x)
         return caution._replace(text=joined(rest, others), opening=bend.text)
 
-    def _of_combinations(self, judged: Judgement, other: str | None) -> Text:
+    def _of_combinations(self, other: str | None) -> Text:
         """For a pattern that no one bend accounts for."""
         lead = self.effects.lead
-        if not self.effects.is_clear(lead):
-            return joined(judged.statement, self.say("That could hide a link."))
+        if other and not self.effects.is_clear(lead):
+            names = {"x": self.subject.names.column(lead.column), "other": self.subject.names.column(other)}
+            return self.say(
+                "There are signs of a link with {x} that varies by {other}, which an average hides.", **names
+            )
         if other:
             names = {"x": self.subject.names.column(lead.column), "other": self.subject.names.column(other)}
             if lead.column in self.result.design.origins:

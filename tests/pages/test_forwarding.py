@@ -250,3 +250,20 @@ def test_a_gap_between_codes_that_never_overlap_is_called_a_projection():
     frame["y"] = frame.t * (1 + frame.later) + NOISE[0]
     prose = page_one(frame, predictors=["t", "later", {"interaction": ["t", "later"]}], time="t").prose
     assert "those figures are only projections" in prose and "need not be a cause" in prose
+
+
+def test_a_reversal_is_told_for_an_entry_that_does_not_lead():
+    frame = LINE.assign(z=LINE.x + NOISE[1] / 2)
+    frame["y"] = 3 * frame.x - frame.z + np.roll(NOISE[0], 1) / 9
+    assert smf.ols("y ~ z", frame).fit().tvalues.z > 2 and smf.ols("y ~ x + z", frame).fit().tvalues.z < -2
+    text = opening(frame, predictors=["x", "z"])
+    assert "each extra unit of x" in text and "the link with z runs the other way" in text
+
+
+def test_a_season_is_not_denied_where_a_missed_trend_could_drown_it():
+    months = np.arange(120)
+    frame = pd.DataFrame({"day": pd.date_range("2001-01-01", periods=120, freq="MS"), "y": months + NOISE[0]})
+    config = {"predictors": ["day", {"season": "day"}], "time": "day", "forecast": 3}
+    assert "no clear seasonal pattern" in page_one(frame, **config).prose
+    frame["y"] += (months - 60) ** 2 / 20 + 2 * (months % 12 == 6)
+    assert "no clear seasonal pattern" not in page_one(frame, **config).prose

@@ -170,7 +170,9 @@ class _Marking:
             text, fault = quoted([each.by_teacher or each.typed]), "cannot be read as one number"
             if not each.by_teacher and read_answer(each.typed).values:
                 fault = f"may be {each.expected} in another unit"
-            warnings.append(f"Student '{student}', {each.column}: {text} {fault}, so has no mark.")
+            elif not each.by_teacher and student in results.repeated and " | " in each.typed:
+                text, fault = quoted(each.typed.split(" | ")), "disagree"
+            warnings.append(f"Student '{student}', {each.column}: {text} {fault}, so there is no mark.")
         if len(unreadable) > MOST_WARNED:
             warnings.append(f"In all, {len(unreadable)} answers cannot be read. See to_mark in marks.csv.")
         for student, sheets in list(results.other_sheets.items())[:MOST_WARNED]:

@@ -9,7 +9,7 @@ from reportgen.document.model import Document
 from reportgen.exercises.answers import answer_cells
 from reportgen.exercises.marking.feedback import feedback
 from reportgen.exercises.marking.judging import marks_of
-from reportgen.exercises.marking.marks import Mark, points_in, total_of
+from reportgen.exercises.marking.marks import Mark, points_in, total_of, with_deductions_capped
 from reportgen.exercises.paper import sheet_and_key
 from reportgen.jobs.folder import mark_of
 from reportgen.jobs.make import fitted
@@ -42,9 +42,9 @@ def mark_script(
 ) -> Marked:
     composer = Composer(task.job, student=task.student)
     sheet, key = sheet_and_key(composer, fitted(task))
-    marks = [
-        replace(each, by_teacher=edits.marks.get(each.column, "")) for each in marks_of(key, typed, composer.words)
-    ]
+    marks = with_deductions_capped(
+        [replace(each, by_teacher=edits.marks.get(each.column, "")) for each in marks_of(key, typed, composer.words)]
+    )
     if fits_another_sheet:  # no slip explains them
         marks = [replace(each, slip="") for each in marks]
     if (total := points_in(edits.total)) is None:

@@ -160,6 +160,7 @@ def test_unknown_repeated_and_absent_students_are_named(exam):
     assert [(student, row["total"]) for student, row in marks.items()] == [("01", "7"), ("02", ""), ("03", "")]
     for said in ("row 5: '=cmd()' is no one", "'01' is listed more than once, in rows 2, 3", "by '02', '03'"):
         assert said in exam.warnings
+    assert "'5' disagree, so there is no mark" in exam.warnings
     assert sorted(snapshot(exam.out / "marks")) == ["01.html", "marks.csv", "summary.html"]
 
 
@@ -184,6 +185,17 @@ def test_answers_from_another_sheet_are_shown_to_the_teacher_alone(exam):
     assert "slip" not in exam.page("02")
 
 
+def test_a_deduction_does_not_reach_another_question_s_points(tmp_path):
+    exam = Exam(tmp_path).build(worksheet={"questions": ["line", "test"]})
+    line = linregress(*exam.data("01"))
+    rows, header = [["01", line.slope, "-", "-"]], ["student", "slope", "slope_std_error", "slope_t"]
+    earned = exam.mark(rows, header)["01"]["total"]
+    exam.edit("01", deduct_b="1")
+    row = exam.mark(rows, header)["01"]
+    assert (row["total"], row["deduct_b"]) == (earned, "-1")
+    assert float(earned) > 0
+
+
 def test_the_words_of_a_test_are_left_to_the_teacher(tmp_path):
     exam = Exam(tmp_path).build(worksheet={"questions": ["test"]})
     line = linregress(*exam.data("01"))
@@ -192,7 +204,7 @@ def test_the_words_of_a_test_are_left_to_the_teacher(tmp_path):
     assert (row["total"], row["to_mark"]) == ("4", "deduct_a")
     assert "4 out of 4, before your conclusions are checked" in exam.page("01")
     assert "take off, or 0, under deduct_a" in exam.page("summary")
-    for typed, total in (("1", "3"), ("-1,5", "2.5"), ("0", "4")):
+    for typed, total in (("1", "3"), ("-1,5", "2.5"), ("6", "0"), ("0", "4")):
         exam.edit("01", deduct_a=typed)
         for _ in range(2):
             row = exam.mark(rows, header)["01"]

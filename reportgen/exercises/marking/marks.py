@@ -1,7 +1,8 @@
 """Marks, as plain values."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from reportgen.data.numbers import read_number
@@ -35,6 +36,7 @@ class Mark:
     expected: str = ""
     slip: str = ""
     by_teacher: str = ""  # what they typed in its cell of marks.csv
+    most_off: float = math.inf
 
     @property
     def earned(self) -> float | None:
@@ -42,11 +44,22 @@ class Mark:
 
     @property
     def points(self) -> float | None:
-        return points_under(self.column, self.by_teacher) if self.by_teacher else self.earned
+        points = points_under(self.column, self.by_teacher) if self.by_teacher else self.earned
+        return points and (max(points, -self.most_off) or 0.0)  # never −0
 
     @property
     def is_waiting(self) -> bool:
         return self.points is None and self.outcome != "absent"
+
+
+def with_deductions_capped(marks: Sequence[Mark]) -> list[Mark]:
+    """A deduction takes no more than its question earned."""
+
+    def earned(question: str) -> float:
+        own = (each for each in marks if each.question == question and DEDUCTION not in each.column)
+        return max(total_of(own) or 0, 0)
+
+    return [replace(each, most_off=earned(each.question)) if DEDUCTION in each.column else each for each in marks]
 
 
 def total_of(marks: Iterable[Mark]) -> float | None:

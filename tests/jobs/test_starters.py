@@ -106,6 +106,19 @@ def test_a_forecast_is_logged_if_it_grows_by_a_percentage(tmp_path, grows, respo
     assert config["response"] == response
 
 
+def test_a_forecast_is_not_logged_once_its_growth_has_slowed(tmp_path):
+    level = 200 / (1 + np.exp(-(np.arange(120) - 55) / 18))
+    sales = level * np.exp(np.random.default_rng(3).normal(0, 0.05, 120))
+    config, _ = started(tmp_path, {"year": np.arange(1900, 2020), "y": sales.round(1)}, "forecast")
+    assert config["response"] == "y"
+
+
+def test_a_calibration_says_that_its_first_samples_are_made_up(tmp_path):
+    table = {"conc": [0, 2, 4, 6, 8, 10], "reading": [2.1, 5.0, 9.0, 12.6, 17.3, 21.0]}
+    page = next(path for path in started(tmp_path, table, "calibration")[1].paths if path.suffix == ".html")
+    assert "readings are made up" in page.read_text()
+
+
 def test_the_lesson_on_outliers_compares_the_two_fits(tmp_path):
     page = next(path for path in started(tmp_path, None, "outliers")[1].paths if path.suffix == ".html")
     assert "Without 1 row" in page.read_text()

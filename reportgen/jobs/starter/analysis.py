@@ -53,11 +53,13 @@ def calibration(columns: Columns) -> Iterator[Draft]:
         raise UnsuitedError("a column of known amounts and a column of readings, with three standards or more")
     for y, x in pairs:
         one, other = (float(f"{value:.4g}") for value in np.quantile(columns.distinct(y), [0.35, 0.65]))
+        weights = f"weights: {{inverse: {as_yaml(x)}, power: 2}}   # if the spread grows with the amount"
         yield [
             *model(y, [x], {}, "the known amounts; the response is the reading"),
             "Put your samples' readings in place of these two. An inner list is one sample's replicates.",
             Key("calibrate", [one, [other, other]], f"or a file with the columns id and {as_yaml(y)}"),
-            *options(y, f"weights: {{inverse: {as_yaml(x)}, power: 2}}   # if the spread grows with the amount"),
+            Key("intro", "The two samples' readings are made up.", "delete this once they are yours"),
+            *options(y, *([weights] if columns.distinct(x).min() > 0 else [])),
         ]
 
 
@@ -125,8 +127,9 @@ def alarm(columns: Columns) -> Iterator[Draft]:
         ]
 
 
-def _swings_grow_with_it(columns: Columns, name: str, time: str) -> bool:
-    """Whether its steps are clearly more alike, early and late, as percentages than as amounts."""
+def _changes_by_a_percentage(columns: Columns, name: str, time: str) -> bool:
+    """Whether its steps are clearly more alike, early and late, as percentages than as amounts, and a
+    compound trend does not overshoot its newest values."""
     values = columns.values(name)[np.argsort(columns.values(time))]
     values = values[np.isfinite(values)]
     if not columns.is_unique(time) or len(values) < 4 * LEAST_BASELINE or values.min() <= 0:
@@ -136,14 +139,20 @@ def _swings_grow_with_it(columns: Columns, name: str, time: str) -> bool:
         early, late = (float(np.abs(half).mean()) for half in np.array_split(np.diff(series), 2))
         return max(early, late) / min(early, late) if early and late else np.inf
 
-    return unevenness(values) > 1.25 * unevenness(np.log(values))
+    def trend(series: Floats) -> Floats:
+        places = np.arange(len(series))
+        return np.asarray(np.polyval(np.polyfit(places, series, 1), places), dtype=float)
+
+    newest = slice(-max(len(values) // 10, 2 * LEAST_BASELINE), None)
+    straight, compound = (np.abs(values - fit)[newest].mean() for fit in (trend(values), np.exp(trend(np.log(values)))))
+    return bool(unevenness(values) > 1.25 * unevenness(np.log(values)) and compound < 1.25 * straight)
 
 
 def forecast(columns: Columns) -> Iterator[Draft]:
     time, keys = _timeline(columns)
     season, ahead = _season(columns, time)
     for y in columns.responses()[:3]:
-        is_logged = _swings_grow_with_it(columns, y, time)
+        is_logged = _changes_by_a_percentage(columns, y, time)
         yield [
             *model({"log": y} if is_logged else y, [time, *season], {}, "a trend" + " and a season" * bool(season)),
             f"A response of {{log: {as_yaml(y)}}} changes by a percentage, and {as_yaml(y)} by an amount.",

@@ -48,7 +48,7 @@ def made_up(job: str, response: str) -> Draft:
         Key("name", job),
         Key("data.generate", order | {"seed": 1}, hint),
         *model(response, ["practice" if response == "hours" else "hours"], {}, "these two name the made-up columns"),
-        *([] if job == "outliers" else [Key("predict", [10])]),
+        *([] if job == "outliers" else [Key("predict", [14])]),
         *WITHOUT_A_TABLE[job],
         *([Key("title", "What one outlier does")] if job == "outliers" else options(response, *COURSE)),
     ]

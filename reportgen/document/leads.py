@@ -55,6 +55,7 @@ def _forecast(context: Context, rows: RowViews, changes: Changes) -> Lead:
     count, time = len(context.result.predictions), context.analysis.time
     # One rate would misstate a trend that is known to bend.
     bends = any(each.code == "curvature" and time in each.columns for each in context.result.findings)
+    bends = bends or forecast_prose.has_a_curved_trend(context)
     trend = told(changes, changes.effects.of(time)) if time in context.design.numeric_columns and not bends else []
     return Lead(
         forecast_prose.forecast_at(context, 0),

@@ -107,13 +107,22 @@ def _slope(line: Break, step: Step, where: Setting | None = None, *, is_beyond: 
     return Effects(line.result).for_steps(step, dict.fromkeys(factors, step.length), where)
 
 
-def _within_its_stretch(changes: Changes, line: Break, step: Step, *, is_beyond: bool) -> Step:
-    """A slope is not told for a far longer step than it holds for."""
+def _within_both_stretches(changes: Changes, line: Break, step: Step) -> Step:
+    """A slope is not told for a far longer step than it holds for, and two slopes compare only by one step."""
     (low, high), at = changes.result.extent(step.factor), factor_at(step.factor, line.at)
-    length = high - at if is_beyond else at - low
+    length = min(high - at, at - low)
     while step.length / 3 > length > 0 and step.factor.column not in changes.result.design.origins:
         step = replace(step, size=step.size / 10)
     return step
+
+
+def _first_stretch(changes: Changes, line: Break, step: Step, where: str) -> str:
+    """Its start is given where a reader who took it for zero would think it over twice as long."""
+    column = step.factor.column
+    lowest = changes.result.extent(Factor(column))[0]
+    if column not in changes.result.design.origins and line.at / 2 < lowest < line.at:
+        return changes.words.plain("from {low} to about {where}", low=changes.value(column, lowest), where=where)
+    return changes.words.plain("up to about {where}", where=where)
 
 
 def _each(changes: Changes, step: Step) -> str:
@@ -131,10 +140,9 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str, place:
     # A change of direction must not depend on just where the break is put.
     others_at = {_value_at(changes, step, position) for position in place.rivals} - {line.at} if contrast > 1 else set()
     lines = [line, *filter(None, (broken(changes.result, step.factor, at, is_step=False) for at in others_at))]
-    before, beyond = (_within_its_stretch(changes, line, step, is_beyond=each) for each in (False, True))
-    last_place = magnitude(steeper * min(before.length, beyond.length) / step.length) - 1
-    first = _side(changes, lines, before, last_place, is_beyond=False)
-    second = _side(changes, lines, beyond, last_place, is_beyond=True)
+    told = _within_both_stretches(changes, line, step)
+    last_place = magnitude(steeper * told.length / step.length) - 1
+    first, second = (_side(changes, lines, told, last_place, is_beyond=each) for each in (False, True))
     values = {"first": first, "second": second, "where": where, "y": changes.response(sides[0].scale)}
     if changes.period(step):
         text = say(
@@ -143,10 +151,10 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str, place:
         )
     else:
         text = say(
-            "The link between {y} and {x} is not a straight line. With {x} up to about {where}, {each} goes with "
-            "{first}. Beyond that, {it} goes with {second}.",
-            each=_each(changes, before),
-            it=changes.words.term("the same step", "it") if before == beyond else _each(changes, beyond),
+            "The link between {y} and {x} is not a straight line. With {x} {stretch}, {each} goes with {first}. Beyond "
+            "that, it goes with {second}.",
+            stretch=_first_stretch(changes, line, told, where),
+            each=_each(changes, told),
             x=changes.names.column(step.factor.column),
             **values,
         )

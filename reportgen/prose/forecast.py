@@ -1,6 +1,7 @@
 """A forecast in words, and the points that could not be predicted."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -10,7 +11,7 @@ from reportgen.data.table import Integers
 from reportgen.fitting.design import Factor
 from reportgen.fitting.result import Result
 from reportgen.fitting.transforms import in_own_units, interval_in_own_units
-from reportgen.i18n.text import Text
+from reportgen.i18n.text import Text, continuing, joined
 from reportgen.maths import reals
 from reportgen.maths.rounding import Rounded, brief, rounded, summarised
 from reportgen.prose.changes import Changes
@@ -18,7 +19,7 @@ from reportgen.prose.effects import Move
 from reportgen.prose.names import AN_AVERAGE
 from reportgen.prose.subject import Subject
 
-LONGEST_RUN = 99  # periods
+LONGEST_RUN = 12  # periods; older misses say little about the next ones
 RECENT = 3  # periods
 # Only an amount for each period adds up: a price, a level or a temperature does not.
 _AN_AMOUNT = re.compile(
@@ -64,11 +65,36 @@ def over_the_horizon(subject: Subject) -> Text | None:
     if len(values) < max(len(found), 3):
         return None
     label, count = names.with_unit(own).replace("_", " "), subject.words.count(len(values))
-    if _AN_AMOUNT.search(label) and not (_A_RATE.search(label) or AN_AVERAGE.search(label)):
-        total = names.about(_like_a_forecast(subject, sum(values, Fraction(0)), coarser=len(values) >= 10), own)
-        return subject.words.say("The {number} forecasts add up to {total}.", number=count, total=total)
-    mean = names.about(_like_a_forecast(subject, sum(values, Fraction(0)) / len(values)), own)
-    return subject.words.say("The {number} forecasts average {mean}.", number=count, mean=mean)
+    adds_up = bool(_AN_AMOUNT.search(label)) and not (_A_RATE.search(label) or AN_AVERAGE.search(label))
+
+    def summed_up(figures: list[Fraction]) -> str:
+        value = sum(figures, Fraction(0)) / (1 if adds_up else len(figures))
+        return names.about(_like_a_forecast(subject, value, coarser=adds_up and len(figures) >= 10), own)
+
+    amount = summed_up(values)
+    if latest := _as_many_actual_figures(subject.result):
+        amount = subject.words.plain(
+            "{amount}, against {actual} for the last {number} actual figures",
+            amount=amount,
+            actual=summed_up(latest),
+            number=count,
+        )
+    if adds_up:
+        return subject.words.say("The {number} forecasts add up to {total}.", number=count, total=amount)
+    return subject.words.say("The {number} forecasts average {mean}.", number=count, mean=amount)
+
+
+def _as_many_actual_figures(result: Result) -> list[Fraction]:
+    """The newest, if they cover the same seasons as the forecasts."""
+    rows, points, count = result.rows, result.points, len(result.predictions)
+    if not (rows and points) or rows.order is None or len(rows.order) < count:
+        return []
+    newest = rows.order[-count:].tolist()
+    for name in result.design.levels:
+        past, coming = rows.table.columns[name], points.table.columns[name]
+        if Counter(map(past.text, newest)) != Counter(map(coming.text, range(count))):
+            return []
+    return [reals.typed(value) for value in rows.table.numbers(result.design.response.column).values[newest]]
 
 
 def _like_a_forecast(subject: Subject, value: Fraction, *, coarser: bool = False) -> Rounded:
@@ -103,12 +129,24 @@ def seasons(changes: Changes) -> Iterator[Text]:
         values = {"high": changes.value(name, gap.by.end), "low": changes.value(name, gap.by.start)}
         values["size"] = changes.size(gap)
         if is_weekly:
-            yield say("The weekly high, {high}, is {size} above the low, {low}.", **values)
+            text = say("The weekly high, {high}, is {size} above the low, {low}.", **values)
         else:
-            yield say("The seasonal high, {high}, is {size} above the low, {low}.", **values)
+            text = say("The seasonal high, {high}, is {size} above the low, {low}.", **values)
+        has_trend = changes.result.analysis.time in changes.subject.design.numeric_columns
+        yield joined(say("Trend aside,"), continuing(text)) if has_trend else text
+
+
+def has_a_curved_trend(subject: Subject) -> bool:
+    factors = (factor for each in subject.design.regressors for factor in each.factors)
+    return any(each.column == subject.analysis.time and each.power > 1 for each in factors)
 
 
 def caution(subject: Subject) -> Text:
+    if has_a_curved_trend(subject):
+        return subject.words.say(
+            "The forecast assumes that the fitted curve goes on bending, even if it then turns back. A real trend "
+            "seldom does so, and the intervals do not cover that."
+        )
     return subject.words.say(
         "A forecast assumes that the past pattern goes on. Its intervals do not cover a change in it."
     )
@@ -152,7 +190,7 @@ def recent_misses(changes: Changes) -> Text | None:
             break
     else:
         return None
-    if recent is rows.order:  # the whole run, however long
+    if recent is rows.order:
         misses = rows.projection.errors(recent[-LONGEST_RUN:])[::-1]
         misses = misses[np.logical_and.accumulate(misses * float(mean) > 0)]
         mean = reals.typed(float(misses.mean()))

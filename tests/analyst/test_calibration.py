@@ -12,6 +12,7 @@ import reportgen
 from reportgen.fitting.result import analyse
 from tests.analyst.models import analysis_of, false_steps, table_of
 from tests.analyst.test_baseline import words
+from tests.pages.test_page_one import reads
 from tests.support import LINE, build, pdf_text
 
 # Miller and Miller, Statistics and Chemometrics for Analytical Chemistry, chapter 5.
@@ -124,3 +125,15 @@ def test_a_bend_gets_advice_that_a_calibration_can_take_and_its_worst_recovery(t
     assert f"The standard of 1 reads back at about {100 * (frame.y[:2].mean() - start) / slope:.0f}% of" in text
     assert "Narrow the standards" in text
     assert [word for word in ("the square of", "logarithm", "hc3") if word in text] == []
+
+
+@pytest.mark.parametrize(("reading", "is_at_stake"), [(3.5, True), (21, False)])
+def test_page_one_gives_the_limits_without_a_bad_standard(tmp_path, reading, is_at_stake):
+    x = np.repeat(np.arange(0, 24, 4), 2)
+    frame = pd.DataFrame({"x": x, "y": (1 + 2 * x + 0.3 * np.sin(2.0 * np.arange(12))).round(2)})
+    frame.loc[6, "y"] += 4
+    theirs = wls("y ~ x", frame.drop(6)).fit()
+    build(tmp_path, {**LINE, "calibrate": [reading], "sections": ["summary"]}, "html", frame)
+    text = words(tmp_path / "built/out.html")
+    reads(text, "Without it, the limit of detection is about #,", 3.3 * np.sqrt(theirs.scale) / theirs.params.x)
+    assert ("the remark on sample 1 depends on whether" in text) == is_at_stake

@@ -94,6 +94,22 @@ def test_page_one_tells_the_season_and_the_whole_horizon(tmp_path, label, verb, 
     build(tmp_path, config(forecast=12, labels={"y": label}, sections=["summary"]), "html", frame[:60])
     text = words(tmp_path / "built/out.html")
     gap = theirs.params["C(day.dt.month)[T.7]"] - theirs.params["C(day.dt.month)[T.2]"]
-    reads(text, "The seasonal high, July, is about # above the low, February.", gap)
+    reads(text, "Trend aside, the seasonal high, July, is about # above the low, February.", gap)
     told = re.search(rf"The 12 forecasts {verb} about ([\d,]+)", text)[1]
     assert float(told.replace(",", "")) == pytest.approx(sum_up(theirs.predict(frame[60:])), rel=0.002)
+    actual = re.search(r"against (?:about )?([\d,]+) for the last 12 actual figures", text)[1]
+    assert float(actual.replace(",", "")) == pytest.approx(sum_up(frame.y[48:60]), rel=0.002)
+
+
+def test_half_a_year_is_not_set_against_the_other_half(tmp_path):
+    build(tmp_path, config(sections=["summary"]), "html", series("MS", 60))
+    assert re.search(r"The 6 forecasts average about \d+\.", words(tmp_path / "built/out.html"))
+
+
+@pytest.mark.parametrize("degree", [1, 2])
+def test_a_curved_trend_is_doubted_and_not_told_as_one_figure(tmp_path, degree):
+    frame = series("MS", 60).assign(t=np.arange(60))
+    keys = {"response": "y", "predictors": [{"poly": "t", "degree": 2} if degree == 2 else "t"], "time": "t"}
+    build(tmp_path, {**keys, "forecast": 3, "sections": ["summary"]}, "html", frame)
+    text = words(tmp_path / "built/out.html")
+    assert ("goes on bending" in text, text.count("95% interval")) == (degree == 2, 3 - degree)

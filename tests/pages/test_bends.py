@@ -56,12 +56,17 @@ def test_a_bend_in_a_logarithm_is_told_in_per_cent():
     reads(opening(frame, predictors={"log": "x"}), pattern, *sizes)
 
 
+def test_a_short_first_stretch_far_from_zero_is_given_its_start():
+    frame = WHOLE.assign(x=WHOLE.x + 50, y=9 * WHOLE.x.clip(upper=3) + E / 2)
+    assert "With x from 51 to about 53, each rise of 1 goes with an increase" in opening(frame)
+
+
 def test_a_slope_is_not_told_for_a_longer_step_than_it_holds_for():
     frame = WHOLE.assign(y=9 * WHOLE.x.clip(upper=3) + E / 2)
     text = opening(frame, labels={"x": {"per": 10}})
     reads(
         text,
-        "each rise of 1 goes with an increase of about #. Beyond that, each rise of 10 goes with no clear change.",
+        "each rise of 1 goes with an increase of about #. Beyond that, it goes with no clear change.",
         slopes(frame, 3).iloc[0],
     )
 

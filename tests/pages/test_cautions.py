@@ -298,6 +298,15 @@ def test_a_clear_entry_in_an_unclear_model_is_called_a_sign():
     assert "a sign of a link with x, but among several factors" in opening(frame, predictors=["x", *others])
 
 
+def test_a_long_run_of_misses_is_sized_by_its_newest_periods():
+    frame = pd.DataFrame({"t": np.arange(100)})
+    frame["y"] = 50 + frame.t**2 / 20 + np.resize(E, 100) / 9
+    misses = smf.ols("y ~ t", frame).fit().resid
+    assert misses[-20:].min() > 0
+    text = prose(frame, predictors="t", time="t", forecast=1)
+    reads(text, "The last 12 periods ran about # above the fit", misses[-12:].mean())
+
+
 def test_a_forecast_says_that_the_series_has_lately_run_high():
     quarters = np.arange(48)
     frame = pd.DataFrame({"day": pd.date_range("2001-01-01", periods=48, freq="QS"), "q": quarters % 4})

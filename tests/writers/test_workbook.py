@@ -206,3 +206,10 @@ def test_a_logged_response_has_its_own_units_first_and_names_the_others(tmp_path
         == np.array([row[2:6] for row in rows]).T
     )
     assert "Residual, as ln(pay)" in header and "Residual" not in header
+
+
+@pytest.mark.parametrize("predictors", [["x"], ["x", "sex"]])
+def test_the_rows_say_that_a_gap_between_groups_is_not_in_the_residuals(tmp_path, predictors):
+    frame = sample_frame(1).assign(sex=["f", "m"] * 20)
+    sheet = openpyxl.load_workbook(workbook(tmp_path, {**LINE, "predictors": predictors}, frame))["Rows"]
+    assert ("already allows for sex, so its misses do not show" in sheet["A2"].value) == ("sex" in predictors)

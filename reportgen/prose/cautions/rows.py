@@ -5,9 +5,11 @@ import numpy as np
 from reportgen.data.table import Labels
 from reportgen.fitting.diagnostics import ROWS_KEPT
 from reportgen.fitting.findings import Verdict
+from reportgen.fitting.remedies import remedied
 from reportgen.i18n.text import Text, continuing, joined
 from reportgen.maths.rounding import brief
-from reportgen.prose.cautions.caution import Caution, Teller, doubt_of
+from reportgen.prose.calibration import limits_in_words
+from reportgen.prose.cautions.caution import Caution, Doubt, Gravity, Teller, doubt_of
 from reportgen.prose.consequences import Consequence
 from reportgen.prose.verdicts import Judgement, rows_named
 
@@ -32,6 +34,8 @@ class Rows(Teller):
         )
         if heavy := self._of_their_weight(verdict) if found and found.text else None:
             statement, check = heavy, joined()
+        if caution := self._of_standards(verdict, statement, check):
+            return caution
         if not found:
             return Caution(joined(statement, check if verdict.code == "outlier" else judged.advice), rows=verdict.rows)
         if not found.text:
@@ -55,6 +59,25 @@ class Rows(Teller):
         doubt = doubt_of(found, joined(opening, outcome), joined(statement, check))
         text = joined(statement, outcome, found.others, check)
         return Caution(text, doubt=doubt, rows=verdict.rows, unsettled=found.unsettled)
+
+    def _of_standards(self, verdict: Verdict, statement: Text, check: Text) -> Caution | None:
+        """One bad standard can raise a calibration's limits severalfold, and so hide a sample."""
+        words, count, ours = self.words, len(verdict.rows), self.result.calibration
+        refit = remedied(self.result, verdict) if ours else None
+        if not (ours and refit and refit.calibration and (limits := limits_in_words(self.subject, refit.calibration))):
+            return None
+        outcome = joined(words.say_count("Without it,", "Without them,", count), continuing(limits))
+        text, pairs = joined(statement, outcome, check), zip(ours.unknowns, refit.calibration.unknowns, strict=True)
+        if not (changed := [now.name for now, then in pairs if now.flags[:1] != then.flags[:1]]):
+            return Caution(text, rows=verdict.rows)
+        opening = words.say_count(
+            "But the remark on sample {names} depends on whether {rows} should be kept.",
+            "But the remarks on samples {names} depend on whether {rows} should be kept.",
+            len(changed),
+            names=words.listing(changed, MOST_NAMED_AT_ONCE),
+            rows=rows_named(self.subject, verdict),
+        )
+        return Caution(text, doubt=Doubt(Gravity.SIZE, opening, text), rows=verdict.rows)
 
     def _period_of(self, verdict: Verdict) -> dict[str, str] | None:
         """Its `start` and `end`, where the rows fill a stretch of a series."""

@@ -1,6 +1,7 @@
 """The table of every source row. A fitted row's cells are formulas wherever they can be."""
 
 import math
+import textwrap
 from datetime import date
 from itertools import accumulate
 from typing import Any
@@ -16,6 +17,7 @@ OWN_UNITS = "_in_own_units"
 SHARE = "residual_in_per_cent"
 RESIDUAL_DIGITS = 4  # of the largest; whatever is in its units gets as many places
 MOST_DATA_PLACES = 6
+WIDTH, LINE_HEIGHT = 15, 16  # characters; points
 _PLACES = {SHARE: 1, "std_residual": 2, "leverage": 4, "cooks_distance": 4}
 _IN_RESPONSE_UNITS = ("fitted", "residual", "conf_low", "conf_high", "pred_low", "pred_high")
 
@@ -90,12 +92,24 @@ def _pattern(columns: dict[str, list[Any]], name: str) -> str:
     return f"{whole}.{'0' * places}" if places else whole
 
 
+def _note(names: Names) -> str:
+    note = names.words.plain("Grey cells are fixed: they do not follow the data.")
+    if not (groups := list(names.result.design.levels)):
+        return note
+    gaps = names.words.plain(
+        "The model already allows for {groups}, so its misses do not show the gaps between those groups.",
+        groups=names.listed(groups),
+    )
+    return f"{gaps} {note}"
+
+
 def write_rows(sheet: Any, table: Any, names: Names, working: LiveWorking, sheets: Sheets, styles: Styles) -> None:
-    write_text(sheet, 1, 0, names.words.plain("Grey cells are fixed: they do not follow the data."), styles.note)
+    write_text(sheet, 1, 0, _note(names), styles.note)
     columns = _own_units_first(table.to_pydict(), names)
     is_used = [status == "used" for status in columns["status"]]
     data_rows = list(accumulate(is_used, initial=FIRST_ROW))  # where each fitted row is in the calculation table
-    for column, (name, header) in enumerate(zip(columns, _headers(list(columns), names), strict=True)):
+    headers = _headers(list(columns), names)
+    for column, (name, header) in enumerate(zip(columns, headers, strict=True)):
         definition, pattern = working.of_each_row.get(name), _pattern(columns, name)
         write_text(sheet, SYMBOLS, column, header, styles.filter)
         formula = ""  # spelt only if a cell needs it, since that adds its operands to the steps
@@ -111,8 +125,9 @@ def write_rows(sheet: Any, table: Any, names: Names, working: LiveWorking, sheet
                 sheet.write_number(FIRST_ROW + at, column, value, styles.with_pattern(pattern, "fixed"))
             else:
                 styles.write_value(sheet, FIRST_ROW + at, column, value, "fixed")
-    sheet.set_column(0, len(columns), 15)
-    sheet.set_row(SYMBOLS, 48)  # three lines
+    sheet.set_column(0, len(columns), WIDTH)
+    lines = max(len(textwrap.wrap(each, WIDTH - 3)) for each in headers)  # the filter's button takes some room
+    sheet.set_row(SYMBOLS, LINE_HEIGHT * min(max(lines, 3), 8))
     sheet.autofilter(SYMBOLS, 0, SYMBOLS + table.num_rows, len(columns) - 1)
     sheet.freeze_panes(FIRST_ROW, 1)
     sheet.repeat_rows(SYMBOLS)

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.data.table import Floats, Numbers
+from reportgen.data.table import Floats, Numbers, Table
 from reportgen.fitting.contrasts import Setting, factor_at
 from reportgen.fitting.design import Factor, Regressor
+from reportgen.fitting.encoding import Encoded
+from reportgen.fitting.prediction import Predictions
 from reportgen.fitting.remedies import refitted
 from reportgen.fitting.result import Result
 
@@ -87,21 +89,32 @@ def best_place(result: Result, factor: Factor) -> Place | None:
     return Place(best, bool(is_step), float(strength), float(np.mean(x <= at)), (lowest, highest))
 
 
-def broken(result: Result, factor: Factor, at: Fraction, *, is_step: bool, is_level: bool = False) -> Break | None:
-    """`is_level` takes the slope out, on both sides of a step."""
-    assert result.rows is not None
-    data, design = result.rows.data, result.design
+def _with_the_break(data: Encoded, factor: Factor, at: Fraction, *, is_step: bool) -> Table:
     values: Floats
     if is_step:
         values = (data.base_values(Factor(factor.column)) >= float(at)).astype(np.float64)
     else:
         values = np.maximum(data.base_values(factor), float(factor_at(factor, at)))
+    return replace(data.table, columns=data.table.columns | {ADDED: Numbers(values)})
+
+
+def predicted_by(line: Break, points: Encoded, position: int) -> Fraction:
+    """At one of the unbroken model's points, on the model's scale."""
+    point = Encoded(points.design, points.table.take(slice(position, position + 1)))
+    table = _with_the_break(point, line.factor, line.at, is_step=line.is_step)
+    return Predictions(Encoded(line.result.design, table), line.result.inference, line.result.rows, {})[0].fit
+
+
+def broken(result: Result, factor: Factor, at: Fraction, *, is_step: bool, is_level: bool = False) -> Break | None:
+    """`is_level` takes the slope out, on both sides of a step."""
+    assert result.rows is not None
+    design = result.design
     kept = (each for each in design.regressors if not (is_level and factor in each.factors))
     # Each group that has a slope of its own has its own break.
     sloped = (each.factors for each in design.regressors if factor in each.factors)
     added = (tuple(Factor(ADDED) if each == factor else each for each in factors) for factors in sloped)
     design = replace(design, regressors=(*kept, *(Regressor(each, design.regressors[-1].term + 1) for each in added)))
-    table = replace(data.table, columns=data.table.columns | {ADDED: Numbers(values)})
+    table = _with_the_break(result.rows.data, factor, at, is_step=is_step)
     # Where the spread is wide, chance alone bends a line.
     is_uneven = not result.inference.is_robust and any(each.code == "unequal_variance" for each in result.findings)
     found = (refitted(result, design, table, "hc3") if is_uneven else None) or refitted(result, design, table)

@@ -92,15 +92,31 @@ def _of_the_lead(changes: Changes, after: Effects) -> Consequence | None:
         case False, False if after.is_borderline(lead.column) and not changes.effects.is_borderline(lead.column):
             return Consequence(say("The link with {x} is nearly clear, so do not rule it out.", x=x), is_grave=True)
         case False, False if lead.kind == "single" and not lead.split_by and after.of(lead.column).kind == "single":
-            new = after.again(lead.changes[0], None)
-            text = say(
-                "There is still no clear link, and the estimate is less precise{interval}.",
-                interval=changes.interval(new),
-            )
-            return Consequence(text if _width(new) > MUCH_WIDER * _width(lead.changes[0]) else None)
+            return _of_no_link(changes, after)
         case False, False:
             return Consequence()
     return None
+
+
+def _of_no_link(changes: Changes, after: Effects) -> Consequence:
+    """What it rules out can still change."""
+    old, say = changes.effects.lead.changes[0], changes.words.say
+    new = after.again(old, None)
+    interval = changes.interval(new)
+    if _width(new) > MUCH_WIDER * _width(old):
+        return Consequence(
+            say("There is still no clear link, and the estimate is less precise{interval}.", interval=interval)
+        )
+    if _was_swollen_by_a_few(changes, after, old, new):
+        return Consequence(
+            say("There is still no clear link, but the estimate is more precise{interval}.", interval=interval)
+        )
+    return Consequence()
+
+
+def _was_swollen_by_a_few(changes: Changes, after: Effects, old: Change, new: Change) -> bool:
+    """As an interval is by a gross error."""
+    return 0 < changes.result.fit.n - after.result.fit.n < ROWS_KEPT and _width(old) > MUCH_NARROWER * _width(new)
 
 
 def _of_the_size(changes: Changes, after: Effects) -> Consequence | None:
@@ -134,8 +150,7 @@ def _of_the_size(changes: Changes, after: Effects) -> Consequence | None:
         return Consequence(
             say("The main finding stands, but is less precise{interval}.", interval=changes.interval(new))
         )
-    is_without_a_few = 0 < changes.result.fit.n - after.result.fit.n < ROWS_KEPT
-    if is_without_a_few and _width(old) > MUCH_NARROWER * _width(new):  # a gross error
+    if _was_swollen_by_a_few(changes, after, old, new):
         return Consequence(
             say("The main finding stands, at {size}{interval}.", size=changes.size(new), interval=changes.interval(new))
         )

@@ -1,5 +1,7 @@
 """A report's finding, in the few sentences that open it."""
 
+from collections.abc import Container
+
 from reportgen.fitting.contrasts import Value
 from reportgen.i18n.grammar import Name
 from reportgen.i18n.text import Text, Words, capitalised, continuing, joined
@@ -34,10 +36,12 @@ def finding(changes: Changes, bend: Text | None = None) -> list[Text]:
     return [_after(_beside_the_rest_in_focus(changes), first), *rest]
 
 
-def the_rest_in_focus(changes: Changes) -> list[Text]:
+def the_rest_in_focus(changes: Changes, doubted: Container[str]) -> list[Text]:
+    """But for those that the opening has just put in doubt."""
     effects, sentences = changes.effects, []
     for effect in map(effects.of, effects.focus[1:MOST_TOLD]):
-        if effect.column != effects.lead.split_by:  # or else the finding is already about it
+        is_told = effect.column == effects.lead.split_by  # by the finding itself
+        if not is_told and effect.column not in doubted:
             first, *rest = told(changes, effect)
             is_clear = effects.is_clear(effect) is not False  # or else the table's figure is enough
             sentences += [_after(changes.words.say("Allowing for all the rest,"), first), *(rest if is_clear else ())]

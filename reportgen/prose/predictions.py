@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from reportgen.fitting.breaks import Break, predicted_by
 from reportgen.fitting.design import Factor
 from reportgen.fitting.transforms import in_own_units, interval_in_own_units
 from reportgen.i18n.text import Text
-from reportgen.maths.rounding import summarised
+from reportgen.maths.rounding import magnitude, rounded, summarised
 from reportgen.prose.subject import Subject
 from reportgen.working.estimates import Estimates
 from reportgen.working.predictions import WorkedPrediction
@@ -28,9 +29,9 @@ def prediction_in_words(subject: Subject, estimates: Estimates, position: int) -
         shown = subject.rounded(value, spread)
         amount = names.about(replace(shown, is_exact=shown.is_exact and stated == found.fit), own)
         return words.say("At {point}, the predicted {y} is {value}.", value=amount, **values)
-    rounded = summarised(value, *ends, subject.analysis.decimals)
-    amount, low, high = (names.amount(number, own) for number in words.numbers(rounded))
-    values |= {"value": words.hedged(amount, is_exact=rounded[0].is_exact and stated == found.fit)}
+    figures = summarised(value, *ends, subject.analysis.decimals)
+    amount, low, high = (names.amount(number, own) for number in words.numbers(figures))
+    values |= {"value": words.hedged(amount, is_exact=figures[0].is_exact and stated == found.fit)}
     values |= {"level": subject.confidence, "low": low, "high": high}
     if is_of_one_case:
         return words.say(
@@ -40,6 +41,24 @@ def prediction_in_words(subject: Subject, estimates: Estimates, position: int) -
         "At {point}, the predicted {y} is {value} ({level} interval for such cases on average: {low} to {high}).",
         **values,
     )
+
+
+def following_the_break(subject: Subject, line: Break, position: int) -> Text | None:
+    """Where the line that page one describes predicts what the straight one rules out for the average."""
+    result, response = subject.result, subject.design.response
+    assert result.points is not None
+    straight, fit = result.predictions[position].mean_interval, predicted_by(line, result.points, position)
+    value, ends = (
+        in_own_units(fit, response.transform),
+        straight and interval_in_own_units(straight, response.transform),
+    )
+    if value is None or not (straight and ends) or straight[0] <= fit <= straight[1]:
+        return None
+    shown = replace(rounded(value, magnitude(ends[1] - ends[0])), is_exact=False)
+    amount = subject.names.about(shown, Factor(response.column))
+    if line.is_step:
+        return subject.words.say("That ignores the step; with it, the prediction is {value}.", value=amount)
+    return subject.words.say("That ignores the bend; with it, the prediction is {value}.", value=amount)
 
 
 def extrapolation(subject: Subject, position: int) -> Text:

@@ -221,3 +221,40 @@ def test_a_rise_that_goes_when_the_break_moves_a_little_is_only_possible():
     best, rival = (smf.ols(f"y ~ np.minimum(x, {at}) + np.maximum(x, {at})", frame).fit() for at in (4, 6))
     assert best.pvalues.iloc[1] < 0.001 and rival.pvalues.iloc[1] > 0.05 and rival.ssr - best.ssr < 4 * best.scale
     assert "up to about 4, each rise of 1 goes with a possible increase. Beyond that, it goes with a" in opening(frame)
+
+
+@pytest.mark.parametrize("is_logged", [False, True])
+def test_a_prediction_is_given_again_with_the_bend_where_that_matters(is_logged):
+    level = 3 + 0.4 * WHOLE.x.clip(upper=4) + E / 20
+    frame = WHOLE.assign(level=level, y=np.exp(level) if is_logged else level)
+    straight, bent = (smf.ols(f"level ~ {x}", frame).fit() for x in ("x", "np.minimum(x, 4) + np.maximum(x, 4)"))
+    grid = pd.DataFrame({"x": np.arange(5, 10, 0.1).round(1)})
+    crossing = float(grid.x[(straight.predict(grid) - bent.predict(grid)).abs().argmin()])
+    text = prose(frame, response={"log": "y"} if is_logged else "y", predict=[4, crossing])
+    expected = bent.predict(pd.DataFrame({"x": [4]}))[0]
+    reads(
+        text, "That ignores the bend; with it, the prediction is about #.", np.exp(expected) if is_logged else expected
+    )
+    assert text.count("That ignores") == 1
+
+
+def test_a_prediction_is_given_again_with_the_step():
+    frame = YEARS.assign(y=50 + 20 * (YEARS.year >= 1960) + E)
+    reads(
+        prose(frame, **IN_YEARS, predict=[1965]),
+        "That ignores the step; with it, the prediction is about #.",
+        frame.y[60:].mean(),
+    )
+
+
+def test_a_bend_that_only_echoes_the_leading_one_is_not_told():
+    frame = WHOLE.assign(z=WHOLE.x + E[::-1] / 3, y=9 * WHOLE.x.clip(upper=4) + E)
+    assert smf.ols("y ~ x + z + I(z**2)", frame).fit().pvalues.iloc[-1] < 1e-6
+    text = prose(frame, predictors=["x", "z"], focus=["x", "z"])
+    assert "is not a straight line" in text and "only an average" not in text
+
+
+def test_the_gap_between_bent_lines_is_called_rough():
+    frame = WHOLE.assign(y=(8 + 2 * (BASE.g == "elm")) * WHOLE.x.clip(upper=4) + E)
+    text = prose(frame, predictors=["x", "g", {"interaction": ["x", "g"]}], focus=["x", "g"])
+    assert "The table ignores the bend, so its figures for g are rough." in text

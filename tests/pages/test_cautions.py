@@ -62,7 +62,7 @@ def test_a_bend_in_a_control_gives_the_figure_with_its_square_if_that_differs():
     reads(prose(frame, **BOTH), "the link with x is still clear, but its size is about # instead of about #.", *sizes)
     apart = BASE.assign(y=9 * X + (Z - 5) ** 2 + E)
     assert "The checks found a bend in the link with z. That makes little" in prose(apart, **BOTH)
-    assert "The link with z bends, so its figure in the table is only an average." in prose(
+    assert "The link with z changes direction, so its figure in the table is only an average." in prose(
         apart, predictors=["x", "z"]
     )
 
@@ -398,3 +398,19 @@ def test_each_predictor_in_focus_names_the_other_as_allowed_for():
     text = opening(frame, predictors=["x", "z", "u", "v", "g"], focus=["x", "z"])
     assert "Allowing for z and the other factors, each extra unit of x" in text
     assert "Allowing for all the rest, each extra unit of z" in text
+
+
+def test_a_gross_error_that_swells_an_unclear_link_s_interval_is_not_called_harmless():
+    frame = BASE.assign(y=E + 25 * (BASE.t == np.abs(X - X.mean()).argmin()))
+    limits = smf.ols("y ~ x", frame[frame.y < 10]).fit().conf_int().T.x
+    pattern = "there is still no clear link, but the estimate is more precise (95% interval: from # lower to # higher)"
+    reads(prose(frame), pattern, *limits.abs())
+
+
+def test_a_link_that_the_opening_withdraws_is_not_then_stated():
+    frame = BASE.assign(g=np.where(BASE.t > 90, "late", "early"))
+    frame["y"] = BASE.t**2 / 200 + 3 * (frame.g == "late") + E / 2
+    frame["h"] = np.where(BASE.t < 20, "first", "then")
+    text = prose(frame, predictors=["g", "h", "t"], focus=["g", "h"])
+    assert "the link with h is no longer clear" in text
+    assert "Allowing for all the rest" not in text

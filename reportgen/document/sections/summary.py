@@ -13,6 +13,7 @@ from reportgen.document.drafts import Draft, Drafts, FittedEquation, listed, wor
 from reportgen.document.effects_table import effects_table
 from reportgen.document.finding_chart import finding_chart
 from reportgen.document.leads import Lead, asked_for
+from reportgen.fitting.breaks import Break
 from reportgen.i18n.text import Styled, Text, joined
 from reportgen.i18n.units import is_scaled
 from reportgen.prose.accounting import rows_lost
@@ -23,7 +24,7 @@ from reportgen.prose.changes import Changes
 from reportgen.prose.comparison import comparison_first, ranking
 from reportgen.prose.effects import Effects, Step
 from reportgen.prose.headline import finding, the_others, the_rest_in_focus
-from reportgen.prose.predictions import prediction_in_words
+from reportgen.prose.predictions import following_the_break, prediction_in_words
 from reportgen.prose.suitability import all_clear, share_explained, share_in_brief
 from reportgen.prose.unadjusted import unadjusted
 from reportgen.prose.verdicts import judgement
@@ -70,7 +71,7 @@ def write(context: Context) -> Drafts:
         # A chart at the side would part the equation from its sentence.
         below = [
             *_how_well(context, accuracy, with_equation=has_equation and plan.chart != "beside"),
-            *(() if context.analysis.forecast else _predictions(context, plan.predictions)),
+            *(() if context.analysis.forecast else _predictions(context, plan.predictions, found.line)),
             *_cautions(context, asked, found.told, plan.cautions, _is_a_trend(changes)),
             *_rows(context),
         ]
@@ -82,9 +83,10 @@ def write(context: Context) -> Drafts:
 
 def _finding(context: Context, changes: Changes, found: Cautions) -> Lead:
     first, *rest = *comparison_first(context), *finding(changes, found.bend)
+    doubted = found.qualified if found.doubt else ()
     return Lead(
         first,
-        [*the_rest_in_focus(changes), *the_others(changes), *unadjusted(changes), *basis(context)],
+        [*the_rest_in_focus(changes, doubted), *the_others(changes), *unadjusted(changes), *basis(context)],
         partial(effects_table, changes, found.qualified),
         finding_chart(context, changes, found.line),
         detail=rest,
@@ -126,9 +128,12 @@ def _how_well(context: Context, text: Text, *, with_equation: bool) -> Drafts:
         yield Paragraph(text, label=words.plain("How well it fits."))
 
 
-def _predictions(context: Context, most: int) -> Drafts:
+def _predictions(context: Context, most: int, line: Break | None) -> Drafts:
     count = len(context.result.predictions)
-    told = [prediction_in_words(context, context.estimates, at) for at in range(count if count <= most else 1)]
+    told: list[Text | None] = []
+    for at in range(count if count <= most else 1):
+        told.append(prediction_in_words(context, context.estimates, at))
+        told.append(following_the_break(context, line, at) if line else None)
     if count > most and context.outline.has("prediction"):
         told.append(
             context.words.say_count(

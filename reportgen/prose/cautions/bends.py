@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from reportgen.fitting.breaks import Break
 from reportgen.fitting.causes import MOST_STRAYS, PLAIN_PATTERN
 from reportgen.fitting.findings import LEVEL, Verdict
 from reportgen.fitting.remedies import missed_partner
@@ -16,6 +17,14 @@ from reportgen.prose.verdicts import Judgement
 PLAIN_BREAK = 16  # residual variances, which a search among straight data gains about once in 1,000
 AMPLE_DF = 100  # from which the leading line is looked at more closely, if its rows are independent
 MOST_BENDS = 4  # that are looked into, as each takes a fit
+
+
+def _still_bends(line: Break, column: str) -> bool:
+    """Or else its bend was only an echo of the leading one."""
+    diagnostics = line.result.rows and line.result.rows.diagnostics
+    return not diagnostics or any(
+        each.column == column and each.p_value < LEVEL for each in diagnostics.bend_patterns()
+    )
 
 
 class Bends(Teller):
@@ -82,7 +91,8 @@ class Bends(Teller):
         is_from_strays = 0 < len(verdict.rows) <= MOST_STRAYS or (outliers and "studentised_apart" in outliers.figures)
         real = [] if is_from_strays or verdict.has_intercept_added else sorted(real, key=lambda each: each.p_value)
         bent = told.bent if told else None
-        wanted = [each.column for each in real if each.column in (lead.column, *self._entries) and each.column != bent]
+        untold = self._entries if bent == lead.column else [lead.column, *self._entries]
+        wanted = [each.column for each in real if each.column in untold]
         tried = {
             name: bend_in(self.changes, self.effects.of(name)) for name in [*dict.fromkeys(wanted)][:MOST_BENDS] if name
         }
@@ -97,6 +107,8 @@ class Bends(Teller):
         own = sharp.pop(lead.column, None)
         # Where another predictor's bend moves the finding, the lead's own may be only its echo.
         found = [self._of_the_lead(own)] if own and not (told and bent and told.text) else []
+        if line := next((each.line for each in (told, *found) if each and each.line), None):
+            sharp = {name: bend for name, bend in sharp.items() if _still_bends(line, name)}
         if turning := [name for name, bend in sharp.items() if bend.turns]:
             text = self.words.say_count(
                 "The link with {x} changes direction, so its figure in the table is only an average.",
@@ -106,8 +118,8 @@ class Bends(Teller):
             )
             found.append(Caution(text, unsettled=tuple(turning)))
         found += self._of_rough_curves(bent)
-        lesser = [name for name in sharp if name not in turning]
-        if entries := [*([bent] if bent in self._entries and told and not told.text else []), *lesser]:
+        unsaid = [bent] if bent in self._entries and told and not told.text else []
+        if entries := [name for name in (*unsaid, *(each for each in sharp if each != bent)) if name not in turning]:
             text = self.words.say_count(
                 "The link with {x} bends, so its figure in the table is only an average.",
                 "The links with {x} bend, so their figures in the table are only averages.",
@@ -141,7 +153,12 @@ class Bends(Teller):
             return Caution(harmless=self.words.plain("a slight bend in the link with {x}", x=x))
         others, unsettled = other_links(self.changes, Effects(bend.line.result), bent=lead.column)
         others = joined(self.say("Allowing for the bend,"), continuing(others)) if others else others
-        caution = Caution(line=bend.line, unsettled=(lead.column, *unsettled))
+        if partners := [name for name in self.effects.partners(lead.column) if name in self._entries]:
+            rough = self.say(
+                "The table ignores the bend, so its figures for {x} are rough.", x=self.subject.names.listed(partners)
+            )
+            others = joined(others, rough)
+        caution = Caution(line=bend.line, unsettled=(lead.column, *unsettled, *partners))
         if bend.is_marginal or not (bend.is_sharp and has_a_lead(self.changes)):
             return caution._replace(
                 text=joined(bend.text, self.say("So the main finding gives only an average."), others)

@@ -23,7 +23,7 @@ from reportgen.jobs.marks_table import Edits, as_marked, read_edits, row_of
 from reportgen.jobs.naming import file_stems
 from reportgen.jobs.outcome import Build, Listener
 from reportgen.jobs.pool import Pool
-from reportgen.jobs.returned import Returned
+from reportgen.jobs.returned import BETWEEN_ANSWERS, Returned
 from reportgen.jobs.script import Marked, mark_script, page_formats, pages
 from reportgen.jobs.superseded import departures
 from reportgen.jobs.swap import Swap, draft_of
@@ -170,8 +170,8 @@ class _Marking:
             text, fault = quoted([each.by_teacher or each.typed]), "cannot be read as one number"
             if not each.by_teacher and read_answer(each.typed).values:
                 fault = f"may be {each.expected} in another unit"
-            elif not each.by_teacher and student in results.repeated and " | " in each.typed:
-                text, fault = quoted(each.typed.split(" | ")), "disagree"
+            elif not each.by_teacher and student in results.repeated and BETWEEN_ANSWERS in each.typed:
+                text, fault = quoted(each.typed.split(BETWEEN_ANSWERS)), "disagree"
             warnings.append(f"Student '{student}', {each.column}: {text} {fault}, so there is no mark.")
         if len(unreadable) > MOST_WARNED:
             warnings.append(f"In all, {len(unreadable)} answers cannot be read. See to_mark in marks.csv.")

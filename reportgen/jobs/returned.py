@@ -6,6 +6,8 @@ from reportgen.data.student_rows import Roll, read_student_rows
 from reportgen.data.typed_answers import is_no_answer, read_answer
 from reportgen.errors import DataError, quoted, suggestion
 
+BETWEEN_ANSWERS = " | "  # of one student's rows that disagree
+
 
 class Returned:
     def __init__(self, path: Path, students: list[str] | None, columns: list[str]) -> None:
@@ -34,7 +36,7 @@ class Returned:
         }
         cells = [row[heading] for row in rows for heading in self._headings.values()]
         is_here = any(text.strip() for text in cells) if given else bool(rows)
-        return {column: " | ".join(texts.values()) for column, texts in given.items()} if is_here else None
+        return {column: BETWEEN_ANSWERS.join(texts.values()) for column, texts in given.items()} if is_here else None
 
     @property
     def warnings(self) -> list[str]:

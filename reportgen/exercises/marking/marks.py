@@ -45,7 +45,9 @@ class Mark:
     @property
     def points(self) -> float | None:
         points = points_under(self.column, self.by_teacher) if self.by_teacher else self.earned
-        return points and (max(points, -self.most_off) or 0.0)  # never −0
+        if points is not None and points < -self.most_off:
+            return -self.most_off or 0.0  # never −0
+        return points
 
     @property
     def is_waiting(self) -> bool:

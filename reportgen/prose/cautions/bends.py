@@ -21,10 +21,8 @@ MOST_BENDS = 4  # that are looked into, as each takes a fit
 
 def _still_bends(line: Break, column: str) -> bool:
     """Or else its bend was only an echo of the leading one."""
-    diagnostics = line.result.rows and line.result.rows.diagnostics
-    return not diagnostics or any(
-        each.column == column and each.p_value < LEVEL for each in diagnostics.bend_patterns()
-    )
+    is_checked = line.result.rows and line.result.rows.diagnostics
+    return not is_checked or Effects(line.result).is_rough(column)
 
 
 class Bends(Teller):

@@ -38,9 +38,10 @@ def _sample(values: Floats) -> Floats:
 
 
 class AlongNumbers(HeldFixed):
-    def __init__(self, changes: Changes, column: str, rows: Observations, line: Break | None) -> None:
+    def __init__(self, changes: Changes, column: str, rows: Observations, line: Break | None, *, leads: bool) -> None:
         super().__init__(changes, column, rows)
         self.line = line  # drawn beside the fit
+        self.line_leads = leads  # so the fit is drawn only for comparison
         self.by, self.settings = self._partner()
         self.is_grouped = bool(self.by and self.effects.groups(self.by))  # so each row belongs to one series
 
@@ -151,7 +152,7 @@ class AlongNumbers(HeldFixed):
             heading=self.names.column(self.by) if self.by else "",
         )
         xs, (_, low, high) = curves[0]
-        if not self.by and np.isfinite(low + high).all():
+        if not (self.by or self.line_leads) and np.isfinite(low + high).all():
             chart.add(Band(xs, low, high))
         chart.add(*marks)
         if self.turn is not None:
@@ -161,14 +162,19 @@ class AlongNumbers(HeldFixed):
             )
         if self.by and broken:  # two lines for each group would be a tangle
             return chart.add(*broken)
-        fitted = (Curve(xs, ys[0], at, key=at if self.by else None) for at, (xs, ys) in enumerate(curves))
+        fitted = (
+            Curve(xs, ys[0], at + self.line_leads, self.line_leads, key=at if self.by else None)
+            for at, (xs, ys) in enumerate(curves)
+        )
         return chart.add(*broken, *fitted)
 
     def _broken(self, line: Break, xs: Floats, setting: Setting, series: int) -> Curve:
         contrasts, at = Contrasts(line.result, line.result.fit.estimates), float(line.at)
         xs = np.sort(np.append(xs, np.clip([at - 1e-6 * np.ptp(xs), at], xs.min(), xs.max())))
         ys = [float(contrasts.value(contrasts.row({**setting, **line.setting(reals.typed(x))}))) for x in xs]
-        return Curve(xs, self._own(np.array(ys)), series if self.by else 1, key=series if self.by else None)
+        return Curve(
+            xs, self._own(np.array(ys)), series if self.by or self.line_leads else 1, key=series if self.by else None
+        )
 
     def _means(self, x: Floats, y: Floats, mask: np.ndarray, series: int) -> Dots:
         """Of each tenth of these rows, in order of x; or of fewer or more parts, by their number; or of each value."""

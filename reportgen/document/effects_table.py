@@ -9,13 +9,18 @@ from reportgen.document.blocks import TableBlock
 from reportgen.document.tables import text_column
 from reportgen.fitting.design import Factor
 from reportgen.i18n.text import Text, joined
+from reportgen.i18n.units import is_scaled
 from reportgen.i18n.wording import NO_VALUE
+from reportgen.prose.cautions import Cautions
 from reportgen.prose.changes import Changes
 from reportgen.prose.effects import Change, Effect, Move, Scale
-from reportgen.prose.headline import pooled
+from reportgen.prose.in_turn import pooled
+from reportgen.prose.levels import lone_groups_aside
 from reportgen.prose.steps import tidied
+from reportgen.prose.two_slopes import TwoSlopes
+from reportgen.prose.unadjusted import others_alone
 
-MOST_LEVEL_LINES = 3
+MOST_LEVEL_LINES = 4
 
 
 class Entry(NamedTuple):
@@ -25,14 +30,16 @@ class Entry(NamedTuple):
     interval: str
     is_clear: bool | None
     mark: str = ""
+    is_unsure: bool = False  # as a remedy changes its verdict
 
 
-def effects_table(changes: Changes, qualified: frozenset[str], most_entries: int) -> TableBlock | None:
-    """None where the opening sentences have said it all. `qualified` has the predictors that a caution is about."""
+def effects_table(changes: Changes, cautions: Cautions, most_entries: int) -> TableBlock | None:
+    """None where the opening sentences have said it all."""
     effects, words = changes.effects, changes.words
     listed = [effects.of(name) for name in effects.focus]
     listed = listed or sorted(effects.ranked, key=lambda each: each is not effects.lead)
-    if len(listed) == 1 and (len(listed[0].changes) < 2 or listed[0].is_long):
+    slopes = cautions.bend.slopes if cautions.bend and not effects.partners(effects.lead.column) else None
+    if len(listed) == 1 and not slopes and (len(listed[0].changes) < 2 or listed[0].is_long):
         return None
     scales = {change.scale for effect in listed for change in effect.changes}
     if not scales:
@@ -40,20 +47,21 @@ def effects_table(changes: Changes, qualified: frozenset[str], most_entries: int
     scale = scales.pop() if len(scales) == 1 else None
     in_full = [each for each in listed if len(listed) == 1 or _has_clear_levels(changes, each)]
     lines = sum(len(each.changes) if each in in_full or each.kind != "levels" else 1 for each in listed)
-    if lines > most_entries and len(listed) > 1:
+    if lines + 2 * bool(slopes) > most_entries and len(listed) > 1:
         in_full = []
     entries: list[Entry] = []
     shown: list[Effect] = []
     for effect in listed:
         own = _entries(changes, effect, scale, is_in_full=effect in in_full)
+        own = [entry._replace(mark="*" * (effect.column in cautions.qualified)) for entry in own]
+        if slopes and effect is effects.lead:
+            own = _with_both_slopes(changes, slopes, scale)
+        elif effect.column in cautions.unsure:
+            own = [entry._replace(is_unsure=True) for entry in own]
         if entries and len(entries) + len(own) > most_entries:
             break
-        entries += [entry._replace(mark="*" * (effect.column in qualified)) for entry in own]
+        entries += own
         shown.append(effect)
-    verdicts = {
-        True: words.term("whether a change is clear", "yes"),
-        False: words.term("whether a change is clear", "no"),
-    }
     are_groups = all(effects.groups(effect.column) for effect in shown)
     step = words.term("of two groups", "Comparison") if are_groups else words.term("what a change is for", "Step")
     columns = [
@@ -62,7 +70,7 @@ def effects_table(changes: Changes, qualified: frozenset[str], most_entries: int
         text_column(_header(changes, scale, are_groups), (entry.change for entry in entries)),
     ]
     if not changes.subject.fit.is_exact:
-        clear = (NO_VALUE if entry.is_clear is None else verdicts[entry.is_clear] + entry.mark for entry in entries)
+        clear = (_verdict(changes, entry) for entry in entries)
         columns += [
             text_column(
                 words.plain("{level} interval", level=changes.subject.confidence), (entry.interval for entry in entries)
@@ -76,10 +84,30 @@ def effects_table(changes: Changes, qualified: frozenset[str], most_entries: int
         caption = words.say("The gaps in {y} between groups{allowing}.", y=y, allowing=allowing)
     else:
         caption = words.say("The change in {y} for each step{allowing}.", y=y, allowing=allowing)
-    note = _note(changes, shown, listed[len(shown) :], in_full)
+    note = joined(
+        None if changes.subject.fit.is_exact else words.say("A change is clear if its interval excludes zero."),
+        words.say("It is unsure if a further check disagrees.") if any(entry.is_unsure for entry in entries) else None,
+        _note(changes, shown, listed[len(shown) :], in_full),
+        *others_alone(changes, cautions.unsure),
+    )
     if any(entry.mark for entry in entries):
         note = joined(note, "*", words.say("A caution on this page bears on it."))
     return TableBlock("effects", caption, tuple(columns), note or None)
+
+
+def _verdict(changes: Changes, entry: Entry) -> str:
+    term = changes.words.term
+    if entry.is_clear is None:
+        return NO_VALUE
+    verdict = term("whether a change is clear", "yes") if entry.is_clear else term("whether a change is clear", "no")
+    return (term("whether a change is clear", "unsure") if entry.is_unsure else verdict) + entry.mark
+
+
+def _with_both_slopes(changes: Changes, slopes: TwoSlopes, scale: Scale | None) -> list[Entry]:
+    lead = changes.effects.lead
+    lines = ((stretch, _entry(changes, lead, change, scale)) for stretch, change in slopes.stretches())
+    first, second, overall = (entry._replace(step=f"{entry.step}, {stretch}") for stretch, entry in lines)
+    return [first._replace(name=changes.names.column(lead.column)), second, overall._replace(mark="*")]
 
 
 def _has_clear_levels(changes: Changes, effect: Effect) -> bool:
@@ -88,9 +116,23 @@ def _has_clear_levels(changes: Changes, effect: Effect) -> bool:
     return len(effect.changes) <= MOST_LEVEL_LINES and is_shown and bool(changes.effects.is_clear(effect))
 
 
+def _written_out(changes: Changes, number: str) -> tuple[str, str]:
+    """A number in a unit such as $1000 as sentences give it, and the words of its unit that are then left."""
+    amount = changes.names.amount(number, Factor(changes.subject.design.response.column))
+    digits, _, rest = amount.partition("\u00a0")
+    return digits, rest
+
+
+def _is_written_out(changes: Changes) -> bool:
+    unit = changes.names.unit(Factor(changes.subject.design.response.column))
+    return is_scaled(unit) and changes.words.decimal_mark == "."
+
+
 def _header(changes: Changes, scale: Scale | None, are_groups: bool) -> str:
     words, response = changes.words, changes.subject.design.response
     unit = changes.names.unit(Factor(response.column)) if scale == "own" else None
+    if unit and _is_written_out(changes):
+        unit = _written_out(changes, "2")[1]
     if scale == "points" or unit == "%":
         unit = words.term("of a percentage", "% points")
     return (words.term("between two groups", "Gap") if are_groups else words.plain("Change")) + (
@@ -141,7 +183,8 @@ def _entry(changes: Changes, effect: Effect, change: Change, scale: Scale | None
         step += ", " + (plain.get(change.group) or changes.group(effect.split_by, change.group))
     elif effect.split_by:
         step = changes.words.plain("{step}, on average", step=step)
-    return Entry("", step, value, interval, change.size.excludes_zero)
+    is_unsure = change == changes.effects.doubted_stretch(effect.column)
+    return Entry("", step, value, interval, change.size.excludes_zero, is_unsure=is_unsure)
 
 
 def _numbers(changes: Changes, change: Change, scale: Scale | None) -> list[str]:
@@ -151,6 +194,8 @@ def _numbers(changes: Changes, change: Change, scale: Scale | None) -> list[str]
     numbers = changes.words.differences(values)
     if change.scale == "percent" or scale is None:
         numbers = [changes.amount(value, change.scale, number) for value, number in zip(values, numbers, strict=True)]
+    elif scale == "own" and _is_written_out(changes):
+        numbers = [_written_out(changes, number)[0] for number in numbers]
     if scale is None and change.scale == "model":
         numbers[0] += f" ({changes.names.y})"
     return ["+" * (value.digits > 0) + number for value, number in zip(values, numbers, strict=True)]
@@ -161,6 +206,7 @@ def _step(changes: Changes, change: Change) -> str:
     if isinstance(by, Move):
         start, end = (changes.value(change.column, value) for value in (by.start, by.end))
         if changes.effects.groups(change.column):
+            start, end = (each.lower() if each in ("Yes", "No") else each for each in (start, end))
             return words.plain("{level} against {reference}", level=end, reference=start)
         return words.plain("from {low} to {high}", low=start, high=end)
     if period := changes.period(by):
@@ -192,7 +238,6 @@ def _note(changes: Changes, shown: list[Effect], left_off: list[Effect], in_full
     words, names = changes.words, changes.names
     notes = []
     if not changes.subject.fit.is_exact:
-        notes.append(words.say("A change is clear if its interval excludes zero."))
         categories = [effect for effect in shown if effect.kind == "levels"]
         if any(effect not in in_full for effect in categories):
             notes.append(
@@ -205,6 +250,8 @@ def _note(changes: Changes, shown: list[Effect], left_off: list[Effect], in_full
             notes.append(
                 words.say("For a category, it is clear only if the groups as a whole differ by more than chance.")
             )
+        one_line = (effect for effect in categories if effect not in in_full)
+        notes += next(([aside] for effect in one_line if (aside := lone_groups_aside(changes, effect))), [])
     notes += [_averaged(changes, effect) for effect in shown if effect.averaged_over]
     for is_clear in (True, False):
         if rest := [effect.column for effect in left_off if changes.effects.is_clear(effect) is is_clear]:

@@ -18,11 +18,11 @@ from reportgen.document.blocks import Figure, Size
 from reportgen.document.context import Context, RowViews
 from reportgen.document.drafts import figure
 from reportgen.document.figures import model_figure, plain_density_note
-from reportgen.fitting.breaks import Break
 from reportgen.fitting.design import Factor
 from reportgen.i18n.text import Text, joined
-from reportgen.prose.bends import groups_told
+from reportgen.prose.cautions import Cautions
 from reportgen.prose.changes import Changes
+from reportgen.prose.two_slopes import groups_told
 
 MOST_DOTS_BESIDE = 200  # a narrow chart of groups has little room between its names and its values
 MOST_CURVES = 3  # one for each level of a category
@@ -30,11 +30,11 @@ MOST_CURVES = 3  # one for each level of a category
 THINNEST_BAND, SHORTEST_INTERVAL, SHORTEST_INTERVAL_BESIDE = 0.025, 0.07, 0.13
 
 
-def finding_chart(context: Context, changes: Changes, line: Break | None) -> Callable[[Size], list[Figure]]:
+def finding_chart(context: Context, changes: Changes, cautions: Cautions) -> Callable[[Size], list[Figure]]:
     """At any size that the page may try. A caption depends on what is drawn, which is worked out only once."""
     if not (rows := context.rows):
         return lambda _: []
-    view = cache(partial(_view, rows, changes, line))
+    view = cache(partial(_view, rows, changes, cautions))
     has_groups = bool(changes.effects.groups(changes.effects.lead.column))
     return lambda size: [
         _figure(context, rows, view(MOST_DOTS_BESIDE if has_groups and size == "beside" else MOST_POINTS), size)
@@ -52,14 +52,15 @@ def _figure(context: Context, rows: RowViews, view: HeldFixed, size: Size) -> Fi
     return _weighted(context, rows, drawn) if view.has_points else drawn
 
 
-def _view(rows: RowViews, changes: Changes, line: Break | None, most_dots: int) -> HeldFixed:
+def _view(rows: RowViews, changes: Changes, cautions: Cautions, most_dots: int) -> HeldFixed:
     column = changes.effects.lead.column
     if spells := spells_of(changes, column, rows.observed):
         return OverTime(changes, column, rows.observed, spells)
     if changes.effects.groups(column):
         return ByGroups(changes, column, rows.observed, most_dots)
     is_drawn = not changes.effects.partners(column) or groups_told(changes, column)
-    return AlongNumbers(changes, column, rows.observed, line if is_drawn else None)
+    line = cautions.line if is_drawn else None
+    return AlongNumbers(changes, column, rows.observed, line, leads=bool(line and cautions.bend))
 
 
 def _shows_whole_model(context: Context, view: HeldFixed) -> bool:
@@ -140,6 +141,8 @@ def _of_lines(context: Context, view: HeldFixed) -> Text:
     elif view.by:
         by = context.names.column(view.by)
         first = say("Lines show {what} against {x}, by {group}{allowing}.", x=x, group=by, **values)
+    elif isinstance(view, AlongNumbers) and view.line_leads:
+        first = say("The solid line shows {what} against {x}{allowing}.", x=x, **values)
     else:
         first = say("The line shows {what} against {x}{allowing}.", x=x, **values)
     return joined(first, _turn(context, view), _band(context, view), _broken(context, view), _dots(context, view))
@@ -150,6 +153,8 @@ def _broken(context: Context, view: HeldFixed) -> Text | None:
         return None
     if view.by:
         return context.words.say("They follow the bend.")
+    if view.line_leads:
+        return context.words.say("The dashed line is the overall slope.")
     if view.line.is_step:
         return context.words.say("The dashed line follows the step.")
     return context.words.say("The dashed line follows the bend.")

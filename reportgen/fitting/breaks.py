@@ -1,24 +1,26 @@
 """Where one predictor's straight line breaks: into two slopes, or by a step. Either is easier to tell than a curve."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from reportgen.data.table import Floats, Numbers, Table
-from reportgen.fitting.contrasts import Setting, factor_at
-from reportgen.fitting.design import Factor, Regressor
+from reportgen.data.table import Floats, Integers, Numbers, Table
+from reportgen.fitting.contrasts import Contrasts, Estimate, Setting, factor_at
+from reportgen.fitting.design import Design, Factor, Regressor
 from reportgen.fitting.encoding import Encoded
 from reportgen.fitting.prediction import Predictions
 from reportgen.fitting.remedies import refitted
 from reportgen.fitting.result import Result
 
-ADDED = "\0break"  # no column of a table can have this name
+ADDED, GAP = "\0break", "\0gap"  # no column of a table can have these names
 PLACES = 161
 MANY_ROWS = 400  # from which a twentieth of them is enough for a side, in place of a tenth
 MOST_SEARCHED = 20_000
-FEWEST_ON_A_SIDE = 4
+FEWEST_ON_A_SIDE, FEWEST_CLUSTERS_ON_A_SIDE = 4, 10
 FEWEST_FOR_A_STEP = 12  # values; with fewer, any two neighbours make a step
 # A wandering series is full of lesser steps. So one must gain this many times what two slopes do, or this share of what
 # they leave; and this many residual variances more.
@@ -46,6 +48,16 @@ class Break:
         added = Fraction(value >= self.at) if self.is_step else factor_at(self.factor, max(value, self.at))
         return {self.factor.column: value, ADDED: added}
 
+    @cached_property
+    def unjoined(self) -> Contrasts | None:
+        """Two slopes that need not meet. Their errors allow for the data having chosen where they do."""
+        rows, design = self.result.rows, self.result.design
+        assert rows is not None
+        is_beyond = rows.data.base_values(Factor(self.factor.column)) > float(self.at)
+        table = replace(rows.table, columns=rows.table.columns | {GAP: Numbers(is_beyond.astype(np.float64))})
+        found = refitted(self.result, _with_twins(design, design.regressors, self.factor, GAP), table)
+        return Contrasts(found, found.fit.estimates) if found else None
+
 
 def best_place(result: Result, factor: Factor) -> Place | None:
     """None unless one break accounts for most of the bend."""
@@ -70,6 +82,9 @@ def best_place(result: Result, factor: Factor) -> Place | None:
     places = np.unique(np.quantile(x, np.linspace(edge, 1 - edge, PLACES), method="inverted_cdf"))[:, None]
     places = places[np.minimum((x <= places).sum(axis=1), (x >= places).sum(axis=1)) >= FEWEST_ON_A_SIDE]
     places = places[(x.min() < places[:, 0]) & (places[:, 0] < x.max())]
+    if cluster := rows.analysis.cluster:
+        low, high = _among_clusters(x, rows.table.labels[cluster].codes[sample])
+        places = places[(low < places[:, 0]) & (places[:, 0] < high)]
     if not len(places):
         return None
     hinges = np.maximum(x - places, 0)
@@ -89,6 +104,21 @@ def best_place(result: Result, factor: Factor) -> Place | None:
     return Place(best, bool(is_step), float(strength), float(np.mean(x <= at)), (lowest, highest))
 
 
+def _among_clusters(x: Floats, clusters: Integers) -> tuple[float, float]:
+    """Where a break may lie. The many rows of a few clusters are too little for a slope of their own."""
+    order = np.argsort(x)
+    starts, ends = (np.sort(x[each][np.unique(clusters[each], return_index=True)[1]]) for each in (order, order[::-1]))
+    fewest = max(min(FEWEST_CLUSTERS_ON_A_SIDE, len(starts) // 3), 1)
+    return float(starts[fewest - 1]), float(ends[-fewest])
+
+
+def _with_twins(design: Design, kept: Iterable[Regressor], factor: Factor, twin: str) -> Design:
+    """Each group that has a slope of its own has its own break."""
+    sloped = (each.factors for each in design.regressors if factor in each.factors)
+    added = (tuple(Factor(twin) if each == factor else each for each in factors) for factors in sloped)
+    return replace(design, regressors=(*kept, *(Regressor(each, design.regressors[-1].term + 1) for each in added)))
+
+
 def _with_the_break(data: Encoded, factor: Factor, at: Fraction, *, is_step: bool) -> Table:
     values: Floats
     if is_step:
@@ -105,15 +135,24 @@ def predicted_by(line: Break, points: Encoded, position: int) -> Fraction:
     return Predictions(Encoded(line.result.design, table), line.result.inference, line.result.rows, {})[0].fit
 
 
+def slopes_beside(result: Result, column: str, turn: Fraction) -> list[Estimate] | None:
+    """Of a straight line on each side of a curve's turn. A parabola must turn, whether or not the data does."""
+    factor, design = Factor(column), result.design
+    straight = tuple(each for each in design.regressors if column not in each.columns or each.factors == (factor,))
+    assert result.rows is not None
+    table = _with_the_break(result.rows.data, factor, turn, is_step=False)
+    joined = refitted(result, _with_twins(design, straight, factor, ADDED), table)
+    if not (joined and (lines := Break(factor, turn, False, joined).unjoined)):
+        return None
+    below, change = (lines.rate(each, Fraction(1), {}) for each in (factor, Factor(ADDED)))
+    return lines.estimates([below, below | change])
+
+
 def broken(result: Result, factor: Factor, at: Fraction, *, is_step: bool, is_level: bool = False) -> Break | None:
     """`is_level` takes the slope out, on both sides of a step."""
     assert result.rows is not None
-    design = result.design
-    kept = (each for each in design.regressors if not (is_level and factor in each.factors))
-    # Each group that has a slope of its own has its own break.
-    sloped = (each.factors for each in design.regressors if factor in each.factors)
-    added = (tuple(Factor(ADDED) if each == factor else each for each in factors) for factors in sloped)
-    design = replace(design, regressors=(*kept, *(Regressor(each, design.regressors[-1].term + 1) for each in added)))
+    kept = (each for each in result.design.regressors if not (is_level and factor in each.factors))
+    design = _with_twins(result.design, kept, factor, ADDED)
     table = _with_the_break(result.rows.data, factor, at, is_step=is_step)
     # Where the spread is wide, chance alone bends a line.
     is_uneven = not result.inference.is_robust and any(each.code == "unequal_variance" for each in result.findings)

@@ -1,7 +1,6 @@
 """A fit made again with one finding remedied, which shows whether its conclusions depend on that fault."""
 
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
@@ -9,13 +8,12 @@ from reportgen.config.analysis import CovarianceName
 from reportgen.data.table import Table
 from reportgen.errors import ModelError
 from reportgen.fitting.design import Design, Regressor
-from reportgen.fitting.findings import FEWEST_DF, LEVEL, Verdict, has_bend_in
+from reportgen.fitting.findings import FEWEST_DF, Verdict, has_bend_in
 from reportgen.fitting.observations import Observations
 from reportgen.fitting.result import Result
 
 WANDERING = 0.7  # a lag-one correlation that a few lags cannot make up for
 MOST_POWERS_ADDED = 2
-MOST_PARTNERS, MOST_ADDED, MOST_ROWS_SEARCHED = 8, 30, 200_000  # each partner takes a fit
 
 
 def remedied(result: Result, verdict: Verdict) -> Result | None:
@@ -58,7 +56,7 @@ def _curved(result: Result, column: str, errors: CovarianceName | None) -> Resul
     """With as many more powers of the column as it takes for its bend to go, or else the most that are tried."""
     design, found = result.design, None
     assert result.rows is not None
-    for added in _powers(result.design, column):
+    for added in more_powers(result.design, column):
         design = replace(design, regressors=(*design.regressors, added))
         found = refitted(result, design, result.rows.table, errors) or found
         if found and found.rows and not (found.rows.diagnostics and has_bend_in(found.rows.diagnostics, column)):
@@ -66,26 +64,7 @@ def _curved(result: Result, column: str, errors: CovarianceName | None) -> Resul
     return found
 
 
-def missed_partner(result: Result, column: str) -> str | None:
-    """The predictor with which this one most clearly interacts, though the model does not let it. It is the column
-    itself where more of its own powers help most."""
-    design, rows = result.design, result.rows
-    assert rows is not None
-    if len(design.columns) > MOST_PARTNERS or len(rows.table) > MOST_ROWS_SEARCHED:
-        return None
-    p_values = {}
-    for other in design.columns:
-        added = _powers(design, column) if other == column else _products(design, column, other)
-        if not 0 < len(added) <= MOST_ADDED:
-            continue
-        wider = refitted(result, replace(design, regressors=(*design.regressors, *added)), rows.table)
-        if wider and (test := wider.inference.joint_test(range(result.fit.p, wider.fit.p))):
-            p_values[other] = test.p_value
-    best = min(p_values, key=p_values.__getitem__, default=None)
-    return best if best and p_values[best] * len(p_values) < LEVEL else None
-
-
-def _powers(design: Design, column: str) -> list[Regressor]:
+def more_powers(design: Design, column: str) -> list[Regressor]:
     if column in design.levels:
         return []
     own = (each for regressor in design.regressors for each in regressor.factors if each.column == column)
@@ -93,11 +72,12 @@ def _powers(design: Design, column: str) -> list[Regressor]:
     return [Regressor((replace(highest, power=highest.power + 1 + more),), term) for more in range(MOST_POWERS_ADDED)]
 
 
-def _products(design: Design, column: str, other: str) -> list[Regressor]:
-    if any({column, other} <= set(each.columns) for each in design.regressors):
-        return []
-    own, theirs = ([each for each in design.regressors if each.columns == (name,)] for name in (column, other))
-    return [Regressor(a.factors + b.factors, design.regressors[-1].term + 1) for a, b in product(own, theirs)]
+def robustly_refitted(result: Result, design: Design) -> Result | None:
+    """With errors that allow for whatever spoils the plain ones, or None if none can."""
+    assert result.rows is not None
+    if _is_spoilt_by_dependence(result):
+        return refitted(result, design, result.rows.table, "hac") if _suits_newey_west(result) else None
+    return refitted(result, design, result.rows.table, None if result.inference.is_robust else "hc3")
 
 
 def refitted(result: Result, design: Design, table: Table, errors: CovarianceName | None = None) -> Result | None:

@@ -2,11 +2,11 @@
 
 import re
 
-from reportgen.i18n.grammar import Name
+from reportgen.i18n.grammar import IRREGULAR, Name
 
 # In an English message: a placeholder that stands where a noun can take "the".
 ENGLISH_SLOT = re.compile(
-    r"(?P<before>(?:\b(?:in|of|with|and|between|for|by|to|on|against|where|as|As|are|but)|,) )"
+    r"(?P<before>(?:\b(?:in|of|with|and|between|for|by|to|from|on|against|where|as|As|are|but)|,) )"
     r"\{(?P<name>[a-z_]+)\}(?!\s=)"
 )
 _NEEDS_THE = re.compile(r"[a-z]+(?<!s) of \S|(?:share|proportion|percentage) (?:on|with|in|[a-z]+ed|[a-z]+ing) \S")
@@ -18,10 +18,13 @@ _PLURAL = re.compile(
     r"(?i)(?:[a-z]{2,}(?<![sui])(?<!ic)(?<!bia)(?<!\bga)(?<!serie)(?<!specie)s|people|(?:wo)?men|children)$"
 )
 _COUNTED = re.compile(r"(?i)\W?\d|(?:no|two|three|four|five|six|under|over|more|fewer)\b")  # "two children" is no group
+_DEED = re.compile(
+    r"(?:[a-z]{2,}(?<!e)ed|bought|got|had|left|made|paid|took|won)"
+    r" (?:an?|the|their|to|for|in|on|at|within|by|up|out|again)\b"
+)
 _DEGREES = {"low", "medium", "moderate", "high", "small", "large", "mild", "severe", "short", "long"}
 _CONTROLS = {"control", "placebo"}
 _SEXES = {"female": "females", "male": "males"}
-_IRREGULAR = {"children": "child", "people": "person", "men": "man", "women": "woman"}
 
 
 def in_english(name: Name) -> str:
@@ -37,6 +40,14 @@ def is_adverbial(level: str) -> bool:
     return bool(re.match(r"(?i)(?:before|after|during|with|without|in|on|at|near|far|not|under(?! \W?\d)) ", level))
 
 
+def is_a_deed(label: str) -> bool:
+    return bool(_DEED.match(label))
+
+
+def is_year(level: str, column: str) -> bool:
+    return bool(re.fullmatch(r"(1[89]|20)\d\d", level)) and "year" in column.lower()
+
+
 def is_plural(name: str) -> bool:
     return bool(_PLURAL.search(_AFTER_THE_NOUN.split(name)[0].strip()))
 
@@ -48,10 +59,18 @@ def counted(label: str, unit: str | None) -> str | None:
     return things if is_a_count and is_plural(things) and things[0].isalpha() else None
 
 
+def after_its_unit(label: str, unit: str | None) -> str | None:
+    """What is left to say of a column once its unit is named: no "miles of mileage", or "month of time since"."""
+    if unit and label == unit.split()[-1].removesuffix("s") + "age":
+        return ""
+    found = re.fullmatch(r"time( (?:since|after|before|in|on|at|with|spent) .*)", label)
+    return found[1] if unit and found else None
+
+
 def singular(things: str) -> str | None:
     """Of a phrase that ends in a plural which is simple to undo."""
     start, space, last = things.rpartition(" ")
-    one = _IRREGULAR.get(last) or (last[:-1] if re.fullmatch(r"[a-z]{2,}(?<![isuohxz]e)(?<!ve)s", last) else None)
+    one = IRREGULAR.get(last) or (last[:-1] if re.fullmatch(r"[a-z]{2,}(?<![isuohxz]e)(?<!ve)s", last) else None)
     return start + space + one if one and not _AFTER_THE_NOUN.search(things) else None
 
 
@@ -60,7 +79,7 @@ def groups_named(levels: list[str], column: str) -> list[str] | None:
     lower = [level.lower() for level in levels]
     if all(is_plural(level) and not (_COUNTED.match(level) or is_adverbial(level)) for level in levels):
         return levels
-    if all(re.fullmatch(r"(1[89]|20)\d\d", level) for level in levels) and "year" in column:
+    if all(is_year(level, column) for level in levels):
         return levels
     if {*lower} <= {*_SEXES}:
         return [_SEXES[level] for level in lower]

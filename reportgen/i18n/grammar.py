@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 _VOWEL = re.compile(r"(?i)[aeiouàâéèêîôœ]\w|h(?:eure|umidit|omme|abit|ospital|ydr|uile|iver)")
+IRREGULAR = {"children": "child", "people": "person", "men": "man", "women": "woman", "feet": "foot"}
 _JOINED = {("de", "le"): "du", ("de", "les"): "des", ("à", "le"): "au", ("à", "les"): "aux"}
 # In a French message: a preposition, or a word or mark after which a name needs no article, and then a placeholder.
 FRENCH_SLOT = re.compile(
@@ -52,6 +53,8 @@ def unit_for(unit: str, size: Decimal, language: str) -> str:
         kind, _, noun = unit.partition(" ")  # as in "percentage points"
         return f"{kind} {unit_for(noun, size, language)}"
     first, space, rest = unit.partition(" ")
-    if not is_singular or not re.fullmatch(r"ans|[a-zéè]{3,}(?<![isua])(?<!ie)(?<!mp)s", first):
+    if is_singular and language == "en" and first in IRREGULAR:
+        return IRREGULAR[first] + space + rest
+    if not is_singular or not re.fullmatch(r"ans|[a-zéè]{3,}(?<![isu])(?<!ia)(?<!ie)(?<!mp)s", first):
         return unit
     return re.sub(r"(?<=ch|sh|ss)es$|(?<=x)es$|s$" if language == "en" else "s$", "", first) + space + rest

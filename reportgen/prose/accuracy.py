@@ -5,13 +5,17 @@ from fractions import Fraction
 import numpy as np
 
 from reportgen.data.table import Floats
+from reportgen.fitting.breaks import Break
 from reportgen.fitting.design import Factor
 from reportgen.fitting.transforms import floats_in_own_units
 from reportgen.i18n.text import Text, continuing, joined
 from reportgen.maths import reals
 from reportgen.maths.rounding import brief, magnitude, rounded
 from reportgen.prose.changes import Changes
+from reportgen.prose.effects import Effects
 from reportgen.prose.steps import MOST_SAMPLED
+from reportgen.prose.subject import Subject
+from reportgen.prose.suitability import share_in_brief, whole_share
 
 WIDE_RATIO = Fraction(6, 5)  # beyond this, so many per cent above is too unlike so many below
 FAR_LESS, FEWEST_DF = 0.5, 8  # the median of normal misses is 0.67 of their SD
@@ -23,6 +27,17 @@ def typical_miss(changes: Changes) -> Text | None:
     if told and _weights(changes) is not None:
         return joined(changes.words.say("With the same weighting,"), continuing(told))
     return told
+
+
+def accuracy_with(changes: Changes, line: Break, *, is_of_the_whole: bool) -> Text:
+    """Of the line that breaks, and then of the straight one that the rest of the report has."""
+    say, subject = changes.words.say, Subject(line.result, changes.words)
+    miss = typical_miss(Changes(subject, Effects(line.result)))
+    told = joined(miss, share_in_brief(subject, is_of_the_whole=is_of_the_whole))
+    straight = say(
+        "With one straight line, as in the rest of this report, that is {share}.", share=whole_share(changes.subject)
+    )
+    return joined(say("With the step,") if line.is_step else say("With the bend,"), continuing(told), straight)
 
 
 def _miss(changes: Changes) -> Text | None:
@@ -56,7 +71,7 @@ def _miss(changes: Changes) -> Text | None:
     else:
         place = magnitude(miss) - 1
         size = changes.difference(rounded(miss, place, not -6 < place < 9), Factor(response.column))
-    return words.say("A typical prediction of {y} is off by about {size}.", y=y, size=size)
+    return words.say("A typical prediction of {y} comes within about {size}.", y=y, size=size)
 
 
 def _weights(changes: Changes) -> Floats | None:

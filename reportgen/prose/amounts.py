@@ -10,13 +10,14 @@ from reportgen.data.readings import ANSWERS
 from reportgen.data.table import from_days
 from reportgen.fitting.contrasts import Value
 from reportgen.fitting.design import Factor
-from reportgen.i18n.english import groups_named, is_adverbial
+from reportgen.i18n.english import groups_named, is_adverbial, is_year
 from reportgen.i18n.grammar import unit_for
 from reportgen.maths.rounding import Rounded, brief, magnitude, rounded, summarised
 from reportgen.prose.effects import Change, Effects, Move, Scale, Step
 from reportgen.prose.steps import period_of
 from reportgen.prose.subject import Subject
 
+MOST_DIGITS = 4  # of a size in a sentence
 LONGEST_UNIT = 13  # in letters, that an interval repeats
 
 
@@ -82,9 +83,18 @@ class Amounts:
             return self._points(shown, number)
         return self.difference(shown, response if scale == "model" else Factor(response.column), number)
 
+    def _headlined(self, change: Change) -> Rounded:
+        """Nobody says "about 19.666%". The interval's brackets then have those digits."""
+        value = self.shown(change).value
+        is_short = len(str(abs(value.digits))) <= MOST_DIGITS
+        if is_short or value.is_exact or self.effects.is_literal or self.subject.analysis.decimals is not None:
+            return value
+        return replace(
+            rounded(change.size.value, magnitude(change.size.value) - 2, value.is_scientific), is_exact=False
+        )
+
     def size(self, change: Change, *, is_bare: bool = False) -> str:
-        shown = self.shown(change)
-        value = unsigned(shown.value)
+        value = unsigned(self._headlined(change))
         number = self.words.differences([value])[0]
         return self.words.hedged(
             number if is_bare else self.amount(value, change.scale, number), is_exact=value.is_exact
@@ -92,7 +102,7 @@ class Amounts:
 
     def size_like(self, change: Change, other: Change) -> str:
         """To the other's digits, unless that would hide the gap between them."""
-        like = unsigned(self.shown(other).value)
+        like = unsigned(self._headlined(other))
         shown = rounded(abs(change.size.value), like.place, like.is_scientific)
         if not shown.digits or shown.value == like.value:
             return self.size(change)
@@ -122,6 +132,9 @@ class Amounts:
         if not change.size.excludes_zero:
             return " " + self.words.plain("({level} interval: from {low} lower to {high} higher)", **values)
         values["low"] = _bare(low)  # a unit in words need stand only once
+        if self._headlined(change) != (value := self.shown(change).value):
+            size = _bare(self.amount(unsigned(value), change.scale))
+            return " " + self.words.plain("({size}; {level} interval: {low} to {high})", size=size, **values)
         return " " + self.words.plain("({level} interval: {low} to {high})", **values)
 
     def value(self, column: str, value: Value) -> str:
@@ -157,6 +170,19 @@ class Amounts:
     def split_group(self, column: str, value: Value) -> str:
         """One of the values at which another predictor is told."""
         return self.the_group(column, value) if self.effects.groups(column) else self.group(column, value)
+
+    def in_its_group(self, size: str, column: str, group: Value, first: Value | None = None) -> str:
+        """A figure, with the value of another predictor at which it holds."""
+        words, value = self.words, self.value(column, group)
+        if words.language == "en" and is_adverbial(value):
+            return f"{size} {value}"
+        if is_year(value, self.names.column(column)):
+            return words.term("a figure and its year", "{size} in {year}", size=size, year=value)
+        if plain := self.plain_groups(column, first):
+            return words.plain("{size} for {value}", size=size, value=plain[group])
+        if self.speaks(column):
+            return words.plain("{size} for {value}", size=size, value=value)
+        return words.plain("{size} where {name} is {value}", size=size, name=self.names.column(column), value=value)
 
     def pair(self, column: str, move: Move) -> dict[str, str]:
         """The `one` group that a sentence compares with the `other`."""

@@ -1,6 +1,5 @@
 """An interaction, as the change in each group."""
 
-from reportgen.i18n.english import is_adverbial
 from reportgen.i18n.text import Text, Words, capitalised
 from reportgen.prose.amounts import unsigned
 from reportgen.prose.changes import Changes
@@ -46,15 +45,7 @@ def _values(changes: Changes, effect: Effect, sizes: list[str], *, is_hedged: bo
 
 def _in_its_group(changes: Changes, effect: Effect, change: Change, size: str) -> str:
     assert effect.split_by is not None and change.group is not None
-    words, value = changes.words, changes.value(effect.split_by, change.group)
-    if words.language == "en" and is_adverbial(value):
-        return f"{size} {value}"
-    if plain := changes.plain_groups(effect.split_by, effect.changes[0].group):
-        return words.plain("{size} for {value}", size=size, value=plain[change.group])
-    if changes.speaks(effect.split_by):
-        return words.plain("{size} for {value}", size=size, value=value)
-    name = changes.names.column(effect.split_by)
-    return words.plain("{size} where {name} is {value}", size=size, name=name, value=value)
+    return changes.in_its_group(size, effect.split_by, change.group, effect.changes[0].group)
 
 
 def _with_direction(changes: Changes, change: Change, *, is_first: bool) -> str:

@@ -5,20 +5,29 @@ from fractions import Fraction
 
 import numpy as np
 
-from reportgen.data.table import Labels
+from reportgen.data.table import Integers, Labels
 from reportgen.fitting.design import Factor
-from reportgen.i18n.english import singular
+from reportgen.i18n.english import after_its_unit, singular
 from reportgen.i18n.text import Text
 from reportgen.maths.rounding import brief
 from reportgen.prose.amounts import Amounts
 from reportgen.prose.effects import Change, Effect, Move, Step
 from reportgen.prose.steps import tidied
 
-FEWEST_IN_A_LEVEL = 5  # rows, where most levels have many more
-_NO_AMOUNT = re.compile(r"^number of|^nombre d| per ")
+FEWEST_IN_A_LEVEL = 5  # rows or clusters, where most levels have many more
+_NO_AMOUNT = re.compile(r"^number of|^nombre d| per |(?i:\b(hour|index|rate|rating|ratio|scale|score)$)")
 _OWNED = re.compile("['’]s ")
 _CONTROL = re.compile(r"(?i)\b(control|placebo|témoin)")
 MEASURES = ("g", "kg", "mg", "lb", "lbs", "tonnes", "mm", "cm", "m", "km", "ml", "l", "m²", "kWh")  # "41 g more mass"
+
+
+def _is_scarce(counts: Integers) -> np.ndarray:
+    return np.asarray((counts < FEWEST_IN_A_LEVEL) & (counts < np.median(counts) / 4))
+
+
+def _clusters_in_each(column: Labels, clusters: Labels) -> Integers:
+    pairs = np.unique(column.codes.astype(np.int64) * len(clusters.levels) + clusters.codes)
+    return np.bincount(pairs // len(clusters.levels))
 
 
 class Changes(Amounts):
@@ -43,6 +52,15 @@ class Changes(Amounts):
             )
         return self._slope(change, values | {"each": self.each(change.by)})
 
+    def rise_or_fall(self, change: Change, size: str | None = None) -> str:
+        """For one step, which it names only if that is in time."""
+        plain, size, is_up = self.words.plain, size or self.size(change), change.size.value > 0
+        if isinstance(change.by, Step) and (period := self.period(change.by)):
+            if is_up:
+                return plain("a rise of {size} per {period}", size=size, period=period)
+            return plain("a fall of {size} per {period}", size=size, period=period)
+        return plain("an increase of {size}", size=size) if is_up else plain("a decrease of {size}", size=size)
+
     def each(self, step: Step) -> str:
         """The subject of "goes with"."""
         plain, x = self.words.plain, self.names.column(step.factor.column)
@@ -57,6 +75,9 @@ class Changes(Amounts):
                 return plain("Each extra {thing}", thing=thing)
         if self._is_a_rise(step):
             return plain("Each rise of {step} in {x}", step=self.step_amount(step), x=x)
+        rest = after_its_unit(x, self.names.unit(step.factor)) if self.words.language == "en" else None
+        if rest is not None:
+            return f"Each extra {self.step(step)['step']}{rest}"
         return plain("Each extra {step} of {x}", **self.step(step))
 
     def _is_a_rise(self, step: Step) -> bool:
@@ -148,9 +169,11 @@ class Changes(Amounts):
         """The lowest first. A summary does not rest on a tiny level, while there are three others."""
         levels, rows = self.subject.design.levels[effect.column], self.result.rows
         column = rows.table.columns[effect.column] if rows else None
-        if isinstance(column, Labels) and not self.effects.is_literal and not self.subject.fit.is_exact:
+        if rows and isinstance(column, Labels) and not self.effects.is_literal and not self.subject.fit.is_exact:
             counts = np.bincount(column.codes)
-            is_tiny = (counts == 1) | ((counts < FEWEST_IN_A_LEVEL) & (counts < np.median(counts) / 4))
+            is_tiny = (counts == 1) | _is_scarce(counts)
+            if cluster := self.subject.analysis.cluster:
+                is_tiny |= _is_scarce(_clusters_in_each(column, rows.table.labels[cluster]))
             lone = {column.levels[code] for code in np.flatnonzero(is_tiny)}
             levels = tuple(each for each in levels if each not in lone) if len(levels) - len(lone) > 2 else levels
         is_flipped = self.subject.design.response.is_decreasing and not self.effects.is_literal
@@ -191,7 +214,8 @@ class Changes(Amounts):
         if period := self.period(change.by):
             return say("The best estimate of the trend is {size} per {period}{interval}.", period=period, **values)
         values |= {"step": self.step_amount(change.by), "x": self.names.column(change.column)}
-        return say("The best estimate is a change of {size} in {y} for each rise of {step} in {x}{interval}.", **values)
+        values["change"] = self.rise_or_fall(change) if shown.value.digits else self.words.plain("almost no change")
+        return say("The best estimate is {change} in {y} for each rise of {step} in {x}{interval}.", **values)
 
     def _best_guess_of_a_gap(self, change: Change, move: Move, values: dict[str, str]) -> Text:
         say = self.words.say

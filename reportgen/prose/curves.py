@@ -10,15 +10,20 @@ from reportgen.prose.effects import Change, Effect, Move
 from reportgen.prose.interpretation import has_clear_bend, shape
 from reportgen.prose.steps import landmarks
 
+WIGGLE = Fraction(1, 4)  # of the largest stretch
 EDGES = (0.05, 0.95)  # as quantiles
-PACE = 1.2  # the ratio of two slopes that a reader can see
+PACE, FAR_STEEPER = 1.2, 2  # the ratio of two slopes that a reader can see, and one that stands out
 
 
 def stated_of_a_curve(changes: Changes, effect: Effect) -> list[Change]:
     """The whole change, if the curve keeps to one direction; or else each stretch that is clear."""
     if _rates(changes, effect):
         return [_overall(changes, effect)]
-    return [each for each in effect.changes if each.size.excludes_zero is not False] or [_largest(effect)]
+    doubted = changes.effects.doubted_stretch(effect.column)
+    clear = [each for each in effect.changes if each.size.excludes_zero is not False and each != doubted]
+    if len(effect.changes) > 2:  # a wiggle must not go before the finding
+        clear = [each for each in clear if abs(each.size.value) >= WIGGLE * abs(_largest(effect).size.value)]
+    return clear or [_largest(effect)]
 
 
 def curve_told(changes: Changes, effect: Effect) -> list[Text | None]:
@@ -28,8 +33,10 @@ def curve_told(changes: Changes, effect: Effect) -> list[Text | None]:
     size = joined(changes.sentence(first), *(_next_stretch(changes, each) for each in rest))
     if effects.has_clear_turn(column):
         return [shape(changes, effect), size]
+    if doubted := effects.doubted_stretch(column):
+        return [size, _unconfirmed(changes, doubted, is_first=doubted == effect.changes[0])]
     if effects.is_rough(column):
-        return [size, changes.words.say("The fit is a curve in {x}, so it has no single slope.", x=x)]
+        return [size]
     if effects.turns_among_the_rows(column):
         flat = min(effect.changes, key=lambda change: abs(change.size.value)).by
         assert isinstance(flat, Move)
@@ -43,7 +50,8 @@ def curve_told(changes: Changes, effect: Effect) -> list[Text | None]:
         return [joined(size, level), changes.words.say("Between {start} and {end}, there is no clear change.", **ends)]
     rates = _rates(changes, effect)
     if not effects.turns_in_a_tail(column):
-        return _course(changes, effect, rates) if rates else [size, shape(changes, effect)]
+        has_a_shape = effects.turning_point(column) is not None
+        return _course(changes, effect, rates) if rates else [size, shape(changes, effect) if has_a_shape else None]
     course: list[Text | None] = _course(changes, effect, rates) if rates else [size]
     turn = effects.turning_point(column)
     assert turn is not None
@@ -62,6 +70,14 @@ def curve_told(changes: Changes, effect: Effect) -> list[Text | None]:
             **values,
         )
     return [*course, doubt]
+
+
+def _unconfirmed(changes: Changes, stretch: Change, *, is_first: bool) -> Text:
+    term, say = changes.words.term, changes.words.say
+    verb = term("the average…", "rises") if stretch.size.value > 0 else term("the average…", "falls")
+    if is_first:
+        return say("Before that the fitted curve {falls}, but the data alone shows no clear change there.", falls=verb)
+    return say("Beyond that the fitted curve {falls}, but the data alone shows no clear change there.", falls=verb)
 
 
 def _next_stretch(changes: Changes, change: Change) -> Text:
@@ -87,11 +103,10 @@ def _rates(changes: Changes, effect: Effect) -> list[Fraction] | None:
 
 
 def _overall(changes: Changes, effect: Effect) -> Change:
-    """Over the stretches of the table together or, for a series, from its start to its end."""
+    """Over the stretches of the table together."""
     first, last = effect.changes[0].by, effect.changes[-1].by
     assert isinstance(first, Move) and isinstance(last, Move)
-    ends = changes.result.extent(Factor(effect.column)) if changes.is_time(effect.column) else (first.start, last.end)
-    return changes.effects.between(effect.column, *ends, {})
+    return changes.effects.between(effect.column, first.start, last.end, {})
 
 
 def _course(changes: Changes, effect: Effect, rates: list[Fraction]) -> list[Text | None]:
@@ -111,6 +126,10 @@ def _course(changes: Changes, effect: Effect, rates: list[Fraction]) -> list[Tex
         pace = words.term("a curve rises or falls…", "ever more steeply")
     elif is_plain and sizes == sorted(sizes, reverse=True) and sizes[0] > PACE * sizes[-1]:
         pace = words.term("a curve rises or falls…", "but ever more slowly")
+    elif is_plain and sizes[0] == max(sizes) > FAR_STEEPER * sizes[-1]:
+        pace = words.term("a curve rises or falls…", "most steeply at the start")
+    elif is_plain and sizes[-1] == max(sizes) > FAR_STEEPER * sizes[0]:
+        pace = words.term("a curve rises or falls…", "most steeply at the end")
     if overall.scale == "percent":
         pace = words.plain("{pace} in percentage terms", pace=pace)
     if overall.size.value > 0:

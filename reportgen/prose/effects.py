@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
+from reportgen.fitting.breaks import slopes_beside
 from reportgen.fitting.contrasts import Contrasts, Estimate, Setting, Value, Weights, factor_at
 from reportgen.fitting.design import Factor
 from reportgen.fitting.distributions import FTest
@@ -19,7 +20,9 @@ from reportgen.working.estimates import Estimates
 
 MOST_GROUPS = 6  # that are told one by one
 LARGEST_LOG = 50
+ZERO = Fraction(0)
 STRETCHES_TRIED = 50  # of a curve, for its turns
+OUTERMOST, FEWEST_BEYOND = 0.02, 3  # a curve is never told for these: a share of the rows, and in rows
 BORDERLINE = 0.6  # a p-value as a share of its level, or the level as a share of it
 # In the response's own units, in per cent of it, in points of a yes/no share, or on a transform's scale.
 Scale = Literal["own", "percent", "points", "model"]
@@ -94,6 +97,7 @@ class Effects:
         self.is_rounded = stated != list(result.fit.estimates)
         self.contrasts = Contrasts(result, stated)
         self._found: dict[str, Effect] = {}
+        self._doubted: dict[str, Change | None] = {}
 
     def of(self, column: str) -> Effect:
         if column not in self._found:
@@ -104,9 +108,14 @@ class Effects:
         """None where it cannot be tested."""
         return None if effect.test is None else self.result.inference.is_clear(effect.test.p_value)
 
-    def is_borderline(self, column: str) -> bool:
+    def varies(self, column: str, other: str) -> bool | None:
+        """Whether its link clearly does with the other. None where that cannot be tested."""
+        test = self.contrasts.test(other, column)
+        return None if test is None else self.result.inference.is_clear(test.p_value)
+
+    def is_borderline(self, column: str, partner: str | None = None) -> bool:
         """Only just clear, or only just short of it."""
-        test = self.contrasts.test(column)
+        test = self.contrasts.test(column, partner)
         return test is not None and BORDERLINE < test.p_value / self.result.inference.significance < 1 / BORDERLINE
 
     @cached_property
@@ -193,23 +202,55 @@ class Effects:
 
     def has_clear_turn(self, column: str) -> bool:
         """Whether the data shows both the rise and the fall."""
+        return self._turns_clearly_as_fitted(column) and not self.doubted_stretch(column)
+
+    def _turns_clearly_as_fitted(self, column: str) -> bool:
         effect = self.of(column)
         is_curve = effect.kind == "curve" and self.turns_among_the_rows(column)
         return is_curve and all(change.size.excludes_zero is not False for change in effect.changes)
 
+    def doubted_stretch(self, column: str) -> Change | None:
+        """The side of a curve's turn whose own rows do not bear it out, where those of the other side do."""
+        if column not in self._doubted:
+            turn, stretches = self.turning_point(column), self.of(column).changes
+            is_tried = len(stretches) == 2 and self.result.rows and self._turns_clearly_as_fitted(column)
+            slopes = slopes_beside(self.result, column, turn) if is_tried and turn is not None else None
+            sign = -1 if self.design.response.is_decreasing else 1
+            failed = [
+                stretch
+                for stretch, slope in zip(stretches, slopes or (), strict=False)
+                if slope.excludes_zero is False or sign * slope.value * stretch.size.value < 0
+            ]
+            self._doubted[column] = failed[0] if len(failed) == 1 else None
+        return self._doubted[column]
+
     def between(self, column: str, start: Value, end: Value, where: Setting) -> Change:
         return self._changes(column, [Move(start, end)], where)[0]
 
-    def for_steps(self, step: Step, lengths: dict[Factor, Fraction], where: Setting | None = None) -> Change:
-        """The change when each of these factors moves by its length, told as that of one step."""
+    def for_steps(
+        self, step: Step, lengths: dict[Factor, Fraction], where: Setting | None = None, wider: Contrasts | None = None
+    ) -> Change:
+        """The change when each of these factors moves by its length, told as that of one step. Its interval is as wide
+        as that of the `wider` fit, which has more terms after the same ones."""
         rates = (self.contrasts.rate(factor, length, where or {}) for factor, length in lengths.items())
-        (size,) = self.contrasts.estimates([{at: weight for rate in rates for at, weight in rate.items()}])
+        weights = {at: weight for rate in rates for at, weight in rate.items()}
+        (size,) = self.contrasts.estimates([weights])
+        if wider and size.limits and (limits := wider.estimates([weights])[0].limits):
+            margin = max(high - low for low, high in (limits, size.limits)) / 2
+            size = Estimate(size.value, (size.value - margin, size.value + margin))
         return self._rescaled(Change(step.factor.column, step, size, "model"), {})
 
     def again(self, change: Change, split_by: str | None) -> Change:
         """The same change, as this fit has it."""
         where = {split_by: change.group} if split_by and change.group is not None else {}
         return self._changes(change.column, [change.by], where)[0]
+
+    def difference(self, change: Change, where: Setting, elsewhere: Setting) -> Change:
+        """Between the same change in two settings."""
+        one, other = (self._weights(change.column, change.by, each) for each in (where, elsewhere))
+        (size,) = self.contrasts.estimates([{at: one.get(at, ZERO) - other.get(at, ZERO) for at in one | other}])
+        found = Change(change.column, change.by, size, "model")
+        return found if self.design.response.transform and change.scale != "percent" else self._rescaled(found, {})
 
     def _effect(self, column: str) -> Effect:
         test, partners, factors = self.contrasts.test(column), self.partners(column), self.factors(column)
@@ -259,14 +300,26 @@ class Effects:
         """No stretch of a curve may hide a rise and a fall."""
         column = factor.column
         marks, turns = steps.landmarks(self.result, column, 0.1, 0.5, 0.9), self.turns(column)
-        if len(turns) > 1 and self.result.rows and column == self.result.rows.time:  # a series is told to its end
-            marks = list(self.result.extent(Factor(column)))
+        is_series = self.result.rows and column == self.result.rows.time
+        if is_series or steps.period_of(self.result, column, column, None, Fraction(1)):  # it is told to its end
+            marks[0], marks[-1] = self.result.extent(Factor(column))
         inner = [turn for turn in turns if marks[0] < turn < marks[-1]]
+        edge = max(OUTERMOST, FEWEST_BEYOND / self.result.fit.n)
+        if inner and edge < 0.1 and not self.is_rough(column):
+            low, *_, high = steps.landmarks(self.result, column, edge, 1 - edge)
+            marks[0] = self._end(column, inner[0], marks[0], min(low, marks[0]))
+            marks[-1] = self._end(column, inner[-1], marks[-1], max(high, marks[-1]))
         if not inner and len(marks) == 3 and not factor.transform:  # unequal stretches would look like a bend
             inner = [(marks[0] + marks[2]) / 2]
         if not inner:
             return marks
         return sorted({marks[0], *(steps.tidied(self.result, column, each) for each in inner), marks[-1]})
+
+    def _end(self, column: str, turn: Fraction, near: Fraction, far: Fraction) -> Fraction:
+        """The far one, if most of what follows a turn lies past the near one. A parabola could make that up."""
+        before, beyond = (self.between(column, *ends, {}).size for ends in ((turn, near), (near, far)))
+        is_shown = len(self.factors(column)) > 2 or before.excludes_zero
+        return far if is_shown and abs(beyond.value) > abs(before.value) else near
 
     def _weights(self, column: str, by: Step | Move, where: Setting) -> Weights:
         if isinstance(by, Move):

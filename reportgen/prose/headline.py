@@ -2,37 +2,38 @@
 
 from collections.abc import Container
 
-from reportgen.fitting.contrasts import Value
 from reportgen.i18n.grammar import Name
 from reportgen.i18n.text import Text, Words, capitalised, continuing, joined
-from reportgen.maths.rounding import brief
-from reportgen.prose.bends import groups_told
-from reportgen.prose.by_group import by_group
+from reportgen.maths.rounding import brief, magnitude, rounded
+from reportgen.prose.bends import Bend
 from reportgen.prose.changes import Changes
 from reportgen.prose.curves import curve_told, stated_of_a_curve
 from reportgen.prose.effects import Change, Effect, Move
-from reportgen.prose.interpretation import averaging, shape, spread_of_levels
+from reportgen.prose.in_turn import groups_in_turn, is_told_by_group, pooled
+from reportgen.prose.interpretation import averaging, shape
+from reportgen.prose.levels import levels_told, stated_gap
 from reportgen.prose.subject import Subject
+from reportgen.prose.two_slopes import groups_told
 
 MOST_NAMED, MOST_CONTROLS = 5, 9
 MOST_HELD = 2  # that are named before the finding
-ALIKE = 0.9  # a gap, as a share of the widest
 MANY_PER_CENT = 200
 MOST_TOLD = 3  # of the predictors in focus; the table has them all
 
 
-def finding(changes: Changes, bend: Text | None = None) -> list[Text]:
+def finding(changes: Changes, bend: Bend | None = None, detail: Text | None = None) -> list[Text]:
     """The first is the finding itself, with its conditions. A sharp bend goes before the one figure that hides it."""
     first, *rest = _opening(changes)
-    say, effects = changes.words.say, changes.effects
-    if bend:
-        overall = (
-            say("Averaged over the whole period,")
-            if changes.is_time(effects.lead.column)
-            else say("Averaged over the whole range,")
-        )
-        is_by_group = effects.lead.split_by and groups_told(changes, effects.lead.column)  # the table has the averages
-        first, rest = bend, rest if is_by_group else [_after(overall, first), *rest]
+    say, effects, is_time = changes.words.say, changes.effects, changes.is_time(changes.effects.lead.column)
+    if bend and bend.text:
+        overall = say("Averaged over the whole period,") if is_time else say("Averaged over the whole range,")
+        if effects.lead.split_by and groups_told(changes, effects.lead.column):  # the table has the averages
+            first = bend.text
+        else:
+            is_in_the_table = bend.slopes and not (is_time or effects.partners(effects.lead.column))
+            first, rest = bend.text, [] if is_in_the_table else [_after(overall, first), *rest]
+    if detail:  # it must follow the figure, which a doubt about the link goes before
+        rest.insert(int(effects.is_clear(effects.lead) is False), detail)
     return [_after(_beside_the_rest_in_focus(changes), first), *rest]
 
 
@@ -105,30 +106,21 @@ def stated_changes(changes: Changes) -> list[Change]:
     """Those whose sizes the opening gives."""
     lead = changes.effects.lead
     if lead.kind == "levels":
-        return [_stated_gap(changes, lead)]
+        return [stated_gap(changes, lead)]
     if overall := pooled(changes, lead):
         return [overall]
     return stated_of_a_curve(changes, lead) if lead.kind == "curve" else list(lead.changes)
 
 
-def pooled(changes: Changes, effect: Effect) -> Change | None:
-    """The one figure that leads, where it is not clear that the groups have their own. It must bear out the verdict."""
-    if not effect.split_by or _varies(changes, effect.column, effect.split_by) is not False:
-        return None
-    overall, is_clear = changes.effects.again(effect.changes[0], None), changes.effects.is_clear(effect)
-    is_at_odds = not is_clear and _is_clear_in_a_group(effect)
-    return overall if overall.size.excludes_zero == is_clear and not is_at_odds else None
-
-
-def _varies(changes: Changes, column: str, other: str) -> bool | None:
-    test = changes.effects.contrasts.test(other, column)
-    return None if test is None else changes.result.inference.is_clear(test.p_value)
-
-
 def _averaging(changes: Changes, effect: Effect) -> Text | None:
     others = (effect.split_by,) if effect.split_by and pooled(changes, effect) else effect.averaged_over
-    if not others or any(_varies(changes, effect.column, other) is not False for other in others):
+    if not others or any(changes.effects.varies(effect.column, other) is not False for other in others):
         return averaging(changes.subject, effect)
+    if len(others) == 1 and changes.effects.is_borderline(others[0], effect.column):
+        other = changes.names.column(others[0])
+        return changes.words.say(
+            "That is an average: there are signs, just short of clear, that it varies with {other}.", other=other
+        )
     return changes.words.say(
         "That is an average: it is not clear that the link varies with {other}.", other=changes.names.listed(others)
     )
@@ -146,6 +138,7 @@ def told(changes: Changes, effect: Effect) -> list[Text]:
         _doubt(changes, effect),
         size,
         _as_a_multiple(changes, effect),
+        _both_shares(changes, effect),
         *rest,
         _averaging(changes, effect),
     ]
@@ -161,7 +154,7 @@ def told(changes: Changes, effect: Effect) -> list[Text]:
 def _doubt(changes: Changes, effect: Effect) -> Text | None:
     """What must be said before a size that the data does not establish."""
     subject, say = changes.subject, changes.words.say
-    if effect.test is None or changes.effects.is_clear(effect) or _is_clear_in_a_group(effect):
+    if effect.test is None or changes.effects.is_clear(effect) or is_told_by_group(changes, effect):
         return None
     values = _link(subject, (effect.column,))
     if changes.is_time(effect.column):  # its column may be called month, which would read as the season
@@ -169,10 +162,6 @@ def _doubt(changes: Changes, effect: Effect) -> Text | None:
     if changes.effects.groups(effect.column):
         return say("The data shows no clear link between {y} and {x}.", **values)
     return say("This model finds no clear link between {y} and {x}.", **values)
-
-
-def _is_clear_in_a_group(effect: Effect) -> bool:
-    return bool(effect.split_by) and any(each.size.excludes_zero for each in effect.changes)
 
 
 def _size(changes: Changes, effect: Effect) -> list[Text | None]:
@@ -190,22 +179,11 @@ def _size(changes: Changes, effect: Effect) -> list[Text | None]:
     if overall := pooled(changes, effect):
         return [_one_figure(changes, effect, overall)]
     if effect.split_by:
-        return [
-            by_group(changes, effect),
-            _unclear_groups(changes, effect),
-            _difference_between_groups(changes, effect),
-        ]
+        return groups_in_turn(changes, effect)
     if effect.kind == "curve":
         return [] if is_unclear else curve_told(changes, effect)
     if effect.kind == "levels":
-        if is_unclear:
-            return [_widest_gap(changes, effect), _lone_groups_aside(changes, effect)]
-        if changes.effects.is_clear(effect) is None:
-            return [spread_of_levels(changes, effect)]
-        gap = _between_levels(changes, _stated_gap(changes, effect))
-        if changes.from_the_reference(effect):
-            return [gap, _like_the_widest(changes, effect)]
-        return [gap, _lone_groups_aside(changes, effect), _close_seconds(changes, effect)]
+        return levels_told(changes, effect)
     (change,) = effect.changes
     return [_one_figure(changes, effect, change)]
 
@@ -231,51 +209,6 @@ def _clear_gap(changes: Changes, gap: Change) -> Text:
     return say("There is a clear link with {x}: {gap}", x=changes.names.column(gap.column), gap=told)
 
 
-def _level_named(changes: Changes, column: str, level: Value) -> str:
-    if plain := changes.plain_groups(column):
-        return plain[level]
-    return changes.words.plain("“{level}”", level=changes.value(column, level))
-
-
-def _between_levels(changes: Changes, gap: Change) -> Text:
-    assert isinstance(gap.by, Move)
-    say, values = changes.words.say, {"size": changes.size(gap), "interval": changes.interval(gap)}
-    values |= {"one": _level_named(changes, gap.column, gap.by.end)}
-    values |= {"other": _level_named(changes, gap.column, gap.by.start)}
-    named = {"what": changes.level(gap.scale), "x": changes.names.column(gap.column)}
-    first = say("{what} differs clearly by {x}.", **named)
-    if changes.effects.is_borderline(gap.column):
-        first = say("{what} seems to differ by {x}.", **named)
-    if changes.from_the_reference(changes.effects.of(gap.column)):
-        if gap.size.value > 0:
-            second = say(
-                "Compared with {other}, it is {size} higher for {one}{interval}, which is the widest gap.", **values
-            )
-        else:
-            second = say(
-                "Compared with {other}, it is {size} lower for {one}{interval}, which is the widest gap.", **values
-            )
-    elif gap.size.value > 0:
-        second = say("At the widest gap, it is {size} higher for {one} than for {other}{interval}.", **values)
-    else:
-        second = say("At the widest gap, it is {size} lower for {one} than for {other}{interval}.", **values)
-    return joined(capitalised(first), second)
-
-
-def _like_the_widest(changes: Changes, effect: Effect) -> Text | None:
-    widest = changes.widest_from_the_reference(effect)
-    alike = [
-        _level_named(changes, effect.column, each.by.end)
-        for each in effect.changes
-        if isinstance(each.by, Move) and each != widest and each.size.value / widest.size.value > ALIKE
-    ]
-    return (
-        changes.words.say("The gap is much the same for {others}.", others=changes.words.listing(alike, 3))
-        if alike
-        else None
-    )
-
-
 def _as_a_multiple(changes: Changes, effect: Effect) -> Text | None:
     """Few readers take 400% higher for five times as much."""
     stated = stated_changes(changes) if effect is changes.effects.lead and not effect.split_by else []
@@ -289,78 +222,24 @@ def _as_a_multiple(changes: Changes, effect: Effect) -> Text | None:
     return changes.words.say("That is {times} times as much.", times=times)
 
 
-def _stated_gap(changes: Changes, effect: Effect) -> Change:
-    """It runs the same way as the table's, if the reference is one of its ends."""
-    if changes.ranked_levels(effect)[-1] == changes.subject.design.levels[effect.column][0]:
-        return changes.widest_from_the_reference(effect)
-    return changes.from_the_reference(effect) or changes.extremes(effect)
-
-
-def _lone_groups_aside(changes: Changes, effect: Effect) -> Text | None:
-    if len(changes.ranked_levels(effect)) == len(changes.subject.design.levels[effect.column]):
+def _both_shares(changes: Changes, effect: Effect) -> Text | None:
+    """A gap of 3 points means little until one knows that it is 9% against 6%."""
+    gap = effect.changes[0] if len(effect.changes) == 1 else None
+    if not (gap and gap.scale == "points" and isinstance(gap.by, Move) and changes.effects.groups(effect.column)):
         return None
-    return changes.words.say("That leaves aside any group with very few cases.")
-
-
-def _close_seconds(changes: Changes, effect: Effect) -> Text | None:
-    """The highest or the lowest level may hold its place only by chance."""
-    column, ranked = effect.column, changes.ranked_levels(effect)
-    pairs = []
-    for end, runner_up in ((ranked[-1], ranked[-2]), (ranked[0], ranked[1])):
-        gap = changes.effects.between(column, runner_up, end, {}).size
-        if gap.limits and not gap.excludes_zero:
-            names = {"one": _level_named(changes, column, end), "other": _level_named(changes, column, runner_up)}
-            pairs.append(changes.words.plain("between {one} and {other}", **names))
-    if not pairs:
+    contrasts, (low, high) = changes.effects.contrasts, changes.result.extent(changes.subject.design.response)
+    fitted = (contrasts.value(contrasts.row({effect.column: at})) for at in (gap.by.end, gap.by.start))
+    shares = [100 * (each - low) / (high - low) for each in fitted]
+    if not (gap.size.value and all(0 < each < 100 for each in shares)):
         return None
-    if len(pairs) == 1:
-        return changes.words.say("There is no clear gap {pair}.", pair=pairs[0])
-    return changes.words.say("There is no clear gap {top}, nor {bottom}.", top=pairs[0], bottom=pairs[1])
-
-
-def _widest_gap(changes: Changes, effect: Effect) -> Text:
-    gap = changes.extremes(effect)
-    assert isinstance(gap.by, Move)
-    say, values = changes.words.say, {"size": changes.size(gap)}
-    values |= {"high": _level_named(changes, effect.column, gap.by.end)}
-    values |= {"low": _level_named(changes, effect.column, gap.by.start)}
-    if not gap.size.excludes_zero:
-        return say("The widest gap puts {high} {size} above {low}, and could be chance.", **values)
-    return say(
-        "The widest gap puts {high} {size} above {low}. Taken alone it would be clear, but the widest of several gaps "
-        "can be that large by chance.",
-        **values,
-    )
-
-
-def _unclear_groups(changes: Changes, effect: Effect) -> Text | None:
-    """Whose figures the opening has just given like any other."""
-    assert effect.split_by is not None
-    unclear = [each.group for each in effect.changes if each.size.excludes_zero is False and each.group is not None]
-    if _is_clear_in_a_group(effect) and not changes.effects.is_clear(effect):
-        return changes.words.say("Taken together, those figures fall short of a clear link.")
-    if not unclear or not changes.effects.is_clear(effect):
-        return None
-    if len(unclear) == len(effect.changes):
-        return changes.words.say("Taken alone, each of those figures could be chance.")
-    names = [changes.split_group(effect.split_by, group) for group in unclear]
-    return changes.words.say_count(
-        "The figure for {groups} could be chance.",
-        "The figures for {groups} could be chance.",
-        len(names),
-        groups=changes.words.listing(names),
-    )
-
-
-def _difference_between_groups(changes: Changes, effect: Effect) -> Text | None:
-    assert effect.split_by is not None
-    varies, words = _varies(changes, effect.column, effect.split_by), changes.words
-    if varies is None:
-        return None
-    other = changes.names.column(effect.split_by)
-    if varies:
-        return words.say("The link clearly varies with {other}.", other=other)
-    return words.say("It is not clear that the link really varies with {other}.", other=other)
+    coarse = min(magnitude(gap.size.value), magnitude(min(shares)), 0)
+    ends = [rounded(each, coarse) for each in shares]
+    if ends[0].value - ends[1].value != rounded(gap.size.value, coarse).value:  # the reader will subtract them
+        ends = [rounded(each, coarse - 1) for each in shares]
+    one, other = (changes.amount(each, "percent") for each in ends)
+    if len(changes.subject.design.columns) > 1:
+        return changes.words.say("With that allowance, it is about {one} against {other}.", one=one, other=other)
+    return changes.words.say("That is about {one} against {other}.", one=one, other=other)
 
 
 def _conditions(changes: Changes) -> Text | None:
@@ -397,13 +276,25 @@ def has_a_lead(changes: Changes) -> bool:
     return inference.is_clear(inference.overall.p_value) and some_stand_out
 
 
-def the_others(changes: Changes) -> list[Text]:
-    """One line on the controls or, with no focus, on a peak or a trough, which the table does not show plainly."""
+def the_others(changes: Changes, unsure: Container[str]) -> list[Text]:
+    """One line on the controls or, with no focus, on the other clear links, and on a peak or a trough among them."""
     subject, say, effects = changes.subject, changes.words.say, changes.effects
     if not effects.focus:
-        others = (each for each in effects.ranked if each is not effects.lead and effects.is_clear(each))
+        if not has_a_lead(changes):
+            return []
+        told = (effects.lead.column, *effects.partners(effects.lead.column))
+        others = [each for each in effects.ranked if each.column not in told and effects.is_clear(each)]
         turning = (each for each in others if effects.has_clear_turn(each.column))
-        return [shape(changes, each) for each in turning if not effects.is_rough(each.column)][:1]
+        shapes = [shape(changes, each) for each in turning if not effects.is_rough(each.column)][:1]
+        if not (firm := [each.column for each in others if each.column not in unsure]):
+            return shapes
+        also = changes.words.say_count(
+            "There is also a clear link with {x}.",
+            "There are also clear links with {x}.",
+            len(firm),
+            x=changes.names.listed(firm, MOST_NAMED),
+        )
+        return [also, *shapes]
     held = _held(changes)
     # They get no verdicts: the cautions try only the finding, and a control's own link is not the question.
     return [say("The other factors are {others}.", others=_factors(subject, held))] if len(held) > MOST_HELD else []

@@ -14,7 +14,7 @@ from reportgen.data.table import Labels, Numbers, Table, from_days, typed_form
 from reportgen.fitting.design import Factor, Regressor
 from reportgen.fitting.encoding import Encoded
 from reportgen.fitting.result import Result
-from reportgen.i18n.english import counted, is_adverbial, is_plural
+from reportgen.i18n.english import counted, is_a_deed, is_adverbial, is_plural
 from reportgen.i18n.grammar import Name
 from reportgen.i18n.text import Number
 from reportgen.i18n.units import with_unit
@@ -24,6 +24,7 @@ from reportgen.maths.formula import SUPERSCRIPTS
 from reportgen.maths.rounding import Rounded, as_typed
 
 AN_AVERAGE = re.compile(r"(?i)\b(average|mean|m[eé]diane?|moyen(ne)?s?)\b")
+_OWNER = re.compile(r"[A-Z]\w*['’]s ")
 _LONG_PERIODS = {frozenset({0}): "y", frozenset({0, 3, 6, 9}): "QQQ y"}  # by the months in which they start
 
 
@@ -38,7 +39,14 @@ class Names:
         if not label and (season := self.result.analysis.seasons.get(name)):
             return Name.of(self._cycle(season.cycle), "le")
         text = (label and label.label) or (rows.table.titles.get(name, name) if rows else name)
+        if self._is_a_deed(name, text):
+            return Name.of(f"whether they {text}")
         return Name.of(text, label.article if label else None)
+
+    def _is_a_deed(self, name: str, text: str) -> bool:
+        """Such as "paid their bill", for a yes-or-no response."""
+        is_the_response = name == self.result.design.response.column and self.result.response_kind == "yes_no"
+        return is_the_response and self.words.language == "en" and is_a_deed(text)
 
     def _cycle(self, cycle: Cycle) -> str:
         match cycle:
@@ -160,6 +168,8 @@ class Names:
         # As "survived" is the event that "survival" names.
         is_the_event = bool(answer and answer.endswith("ed") and y.startswith(answer[:-2].lower()))
         if is_the_event or (ANSWERS.get(answer.lower()) if answer else is_nought_or_one):
+            if y.startswith("whether they "):
+                return Name.of(f"the share who {y.removeprefix('whether they ')}")
             if len(y.split()) > 2 or y.partition(" ")[0].endswith("ing"):
                 return Name.of(self.words.plain("the rate of {y}", y=y), "le")
             return Name.of(self.words.plain("the {y} rate", y=y), "le")
@@ -184,14 +194,26 @@ class Names:
         """As the subject of a sentence, which is singular whatever the label is. Undoing a transform gives no mean."""
         words, response = self.words, self.result.design.response
         y = self.column(response.column)
-        is_bare = self.is_plural(y) or bool(re.match(r"[A-Z]\w*['’]s ", y))  # takes no article
+        is_bare = self._is_bare(y)
         if response.transform:
             if is_bare or AN_AVERAGE.search(y):
                 return words.plain("the typical value of {y}", y=y)
             return words.plain("the typical {y}", y=y)
+        if AN_AVERAGE.search(y) and _OWNER.match(y):
+            return y
         if AN_AVERAGE.search(y):
             return words.term("a name that is an average", "the {y}", y=y)
         return words.plain("the average of {y}", y=y) if is_bare else words.plain("the average {y}", y=y)
+
+    def median_response(self) -> str:
+        y = self.column(self.result.design.response.column)
+        return (
+            self.words.plain("the median of {y}", y=y) if self._is_bare(y) else self.words.plain("the median {y}", y=y)
+        )
+
+    def _is_bare(self, name: str) -> bool:
+        """Whether it takes no article."""
+        return bool(_OWNER.match(name)) or self.is_plural(name)
 
     def cell(self, data: Encoded, name: str, position: int) -> Number | str:
         column = data.table.columns[name]

@@ -61,6 +61,17 @@ def following_the_break(subject: Subject, line: Break, position: int) -> Text | 
     return subject.words.say("That ignores the bend; with it, the prediction is {value}.", value=amount)
 
 
+def below_any_case(subject: Subject, position: int) -> Text | None:
+    """For an interval that runs below zero, where the response never does."""
+    result, response = subject.result, subject.design.response
+    ends = result.predictions[position].new_interval
+    if not (ends and result.rows) or response.transform or result.response_kind == "yes_no":
+        return None
+    if not ends[0] < 0 <= result.extent(response)[0]:
+        return None
+    return subject.words.say("No case in the data is below zero, so that lower end is only a rough guide.")
+
+
 def extrapolation(subject: Subject, position: int) -> Text:
     prediction, names = subject.result.predictions[position], subject.names
     if not prediction.outside:

@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.config.job import FindingCode
 from reportgen.data.table import Labels
 from reportgen.fitting.causes import SYMPTOMS
-from reportgen.fitting.findings import Verdict
+from reportgen.fitting.findings import LEAST_BEND, Verdict
 from reportgen.i18n.text import Text, Words, joined
 from reportgen.maths.markup import formula
 from reportgen.maths.rounding import rounded
@@ -54,21 +54,24 @@ def share_explained(subject: Subject, r_squared: Fraction | None = None) -> Text
     return words.say("The model accounts for {share} of the variation in {name} ({value}).", **values)
 
 
+def whole_share(subject: Subject) -> str:
+    """R², in whole per cent unless that would round it to none or all."""
+    words, share = subject.words, subject.fit.r_squared
+    if share < NEGLIGIBLE:
+        return words.plain("less than 1%")
+    if 1 - share < NEGLIGIBLE:
+        return words.percent(share, hedged=True)
+    return words.plain("{number}%", number=words.about(rounded(100 * share, 0)))
+
+
 def share_in_brief(subject: Subject, *, is_of_the_whole: bool) -> Text:
-    """For page one, in whole per cent. `is_of_the_whole` says that the share is not the focus's own."""
-    words, design, share = subject.words, subject.design, subject.fit.r_squared
+    """For page one. `is_of_the_whole` says that the share is not the focus's own."""
+    words, design = subject.words, subject.design
     if not design.intercept:
         return share_explained(subject)
-    if share < NEGLIGIBLE:
-        amount = words.plain("less than 1%")
-    elif 1 - share < NEGLIGIBLE:
-        amount = words.percent(share, hedged=True)
-    else:
-        whole = rounded(100 * share, 0)
-        amount = words.plain("{number}%", number=words.about(whole))
     is_logged = design.response.natural_logs
     name = subject.names.column(design.response.column) if is_logged else subject.names.y
-    values = {"share": amount, "name": name}
+    values = {"share": whole_share(subject), "name": name}
     values["scale"] = words.term("after a share of variation", ", on a log scale") if is_logged else ""
     if design.weights:
         values["scale"] += words.term("after a share of variation", ", as weighted")
@@ -146,6 +149,34 @@ def _lone_levels(subject: Subject, influence: Verdict) -> Judgement | None:
     return None
 
 
+def _hint_of_a_bend(subject: Subject) -> Text | None:
+    """In a link that the page tells."""
+    bend, say, analysis = subject.result.verdict("curvature"), subject.words.say, subject.analysis
+    if not (bend and bend.columns) or bend.is_raised or bend.rows or (bend.p_value or 1) >= HINT_LEVEL:
+        return None
+    column = bend.columns[0]
+    if bend.figures["size"] < LEAST_BEND or column not in (analysis.focus or subject.design.columns):
+        return None
+    term, x = subject.words.term, subject.names.column(column)
+    hint = term("there is a hint…", "of a bend in the link with {x}", x=x)
+    if column == analysis.time or column in subject.design.origins:
+        hint = term("there is a hint…", "that the trend is not steady")
+        if pace := _change_of_pace(subject, bend):
+            slower = term("there is a hint…", "that the trend has been slowing")
+            hint = term("there is a hint…", "that the trend has been speeding up") if pace > 0 else slower
+    return say("The checks find no serious problem, but there is a hint {hint}.", hint=hint)
+
+
+def _change_of_pace(subject: Subject, bend: Verdict) -> float:
+    """Positive if a clear straight line grows steeper; 0 unless its square is what hints at a bend."""
+    rows, overall = subject.result.rows, subject.result.inference.overall
+    is_plain = subject.design.is_line and not subject.design.response.transform
+    if not (is_plain and rows and rows.diagnostics and overall):
+        return 0
+    is_shown = rows.diagnostics.bend_patterns()[0].p_value < HINT_LEVEL and overall.p_value < HINT_LEVEL
+    return bend.figures["direction"] * float(subject.fit.estimates[1]) * is_shown
+
+
 def all_clear(subject: Subject) -> Text:
     """What to say where there is no caution. It never passes what was not checked."""
     words, result = subject.words, subject.result
@@ -154,6 +185,8 @@ def all_clear(subject: Subject) -> Text:
         return words.say("There are too few rows to judge the model by its residuals.")
     if lack_of_fit_hint(subject):
         verdict = words.say("The checks find no serious problem, though the model may miss some fine detail.")
+    elif hint := _hint_of_a_bend(subject):
+        verdict = hint
     elif concerns(subject):
         verdict = words.say("The checks find nothing that puts the finding in doubt.")
     elif any(each.code in SYMPTOMS and (each.p_value or 1) < HINT_LEVEL for each in result.verdicts):
@@ -167,15 +200,14 @@ def all_clear(subject: Subject) -> Text:
     gaps = [code for code in unchecked if code != "curvature" or has_shape]
     if gaps == ["autocorrelation"] and (cluster := subject.analysis.cluster):
         name = subject.names.column(cluster)
-        return joined(verdict, words.say("They cannot tell whether each {name} is independent of the rest.", name=name))
-    if gaps == ["autocorrelation"]:
-        return joined(
-            verdict,
-            words.say(
-                "They cannot tell whether the {rows} are independent of each other.",
-                rows=subject.names.rows(subject.fit.n),
-            ),
+        assumed = words.say(
+            "The intervals assume that each {name} is independent of the rest, which was not checked.", name=name
         )
+        return joined(verdict, assumed)
+    if gaps == ["autocorrelation"]:
+        rows = subject.names.rows(subject.fit.n)
+        assumed = words.say("The intervals assume that the {rows} are independent, which was not checked.", rows=rows)
+        return joined(verdict, assumed)
     names = [topics(words)[code].lower() for code in gaps]
     return joined(verdict, words.say("They could not cover: {topics}.", topics=words.listing(names)) if gaps else None)
 

@@ -1,64 +1,104 @@
 """What a reader would find with no allowance for the other predictors, where that is much unlike the finding."""
 
+from collections import defaultdict
+from collections.abc import Container
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 
 from reportgen.fitting.moments import Y
 from reportgen.fitting.remedies import refitted
-from reportgen.i18n.text import Text
+from reportgen.i18n.text import Text, joined
 from reportgen.prose.changes import Changes
 from reportgen.prose.effects import Effect, Effects, Move
 from reportgen.prose.headline import has_a_lead, stated_changes
 
 PLAIN_LINK = 6  # n r², for p of about 0.01
 MOST_NAMED = 3
+MOST_OF_IT = Fraction(2, 3)
 
 
-def unadjusted(changes: Changes) -> list[Text | None]:
-    effects, lead, design = changes.effects, changes.effects.lead, changes.subject.design
-    if len(design.columns) < 2 or not design.intercept or not has_a_lead(changes):
-        return []
-    of_groups, is_the_focus = None, effects.focus == [lead.column]
-    if effects.groups(lead.column) and not effects.partners(lead.column):
-        if lead.kind == "single" and is_the_focus:
-            return [_gap(changes)]
-        if lead.kind == "levels" and effects.is_clear(lead):
-            of_groups = _another_leader(changes) or (_gap(changes) if is_the_focus else None)
+def unadjusted(changes: Changes) -> Text | None:
+    """Of the finding."""
+    effects, lead = changes.effects, changes.effects.lead
+    if not _is_adjusted(changes) or effects.partners(lead.column):
+        return None
+    is_the_focus = effects.focus == [lead.column]
+    if lead.kind == "levels" and effects.is_clear(lead):
+        return _another_leader(changes) or (_gap(changes) if is_the_focus else None)
+    if lead.kind != "single":
+        return None
+    if effects.groups(lead.column) and is_the_focus:
+        return _gap(changes)
+    if not (alone := _unlike_alone(changes, lead)):
+        return None
+    say, x, plain = changes.words.say, changes.names.column(lead.column), alone.again(lead.changes[0], None)
+    if effects.groups(lead.column):
+        return _gap(changes)
+    values = {"x": x, "change": changes.rise_or_fall(plain)}
+    if plain.size.value * lead.changes[0].size.value < 0:
+        told = say("With no allowance for other factors, the link with {x} runs the other way: {change}.", **values)
+    else:
+        told = say("With no allowance for other factors, there is a clear link with {x}: {change}.", **values)
+    return joined(told, _reason(changes))
+
+
+def rests_on_the_controls(changes: Changes) -> Text | None:
+    """In an experiment the plain comparison is sound too, so the two verdicts are rivals."""
+    lead = changes.effects.lead
+    is_unclear = lead.kind == "single" and changes.effects.is_clear(lead) is False
+    if not (changes.result.analysis.experiment and is_unclear and _is_adjusted(changes)):
+        return None
+    alone = None if changes.effects.partners(lead.column) else _alone(changes, lead.column)
+    if not (alone and alone.is_clear(alone.of(lead.column))):
+        return None
+    return changes.words.say(
+        "The link is clear with no allowance for other factors, but not with it. So the evidence is borderline."
+    )
+
+
+def others_alone(changes: Changes, unsure: Container[str]) -> list[Text | None]:
+    """Of the table's other entries."""
+    effects, say_count, listed = changes.effects, changes.words.say_count, changes.names.listed
     entries = map(effects.of, effects.focus) if effects.focus else effects.ranked
-    plain = [each for each in entries if each.kind == "single" and not effects.partners(each.column)]
-    return [of_groups, _reversal(changes, plain) or _clear_only_alone(changes, plain)]
-
-
-def _reversal(changes: Changes, entries: list[Effect]) -> Text | None:
-    fit = changes.result.fit
-    places = {each.column: _position(changes, each.column) for each in entries if changes.effects.is_clear(each)}
-    opposed = [name for name, at in places.items() if fit.centred(at, Y) * fit.estimates[at] < 0]
-    if not (found := _clear_alone(changes, opposed)):
-        return None
-    return changes.words.say_count(
-        "With no allowance for other factors, the link with {x} runs the other way.",
-        "With no allowance for other factors, the links with {x} run the other way.",
-        len(found),
-        x=changes.names.listed(found),
+    others = (each for each in entries if each is not effects.lead and each.column not in unsure)
+    plain = (each for each in others if each.kind == "single" and not effects.partners(each.column))
+    unlike = list(
+        islice((each for each in plain if _is_adjusted(changes) and _unlike_alone(changes, each)), MOST_NAMED)
     )
+    opposed = [each.column for each in unlike if effects.is_clear(each)]
+    carried = [each.column for each in unlike if not effects.is_clear(each)]
+    return [
+        say_count(
+            "With no allowance for other factors, the link with {x} runs the other way.",
+            "With no allowance for other factors, the links with {x} run the other way.",
+            len(opposed),
+            x=listed(opposed),
+        )
+        if opposed
+        else None,
+        say_count(
+            "Taken alone, there is a clear link with {x}, which the other factors may account for.",
+            "Taken alone, there are clear links with {x}, which the other factors may account for.",
+            len(carried),
+            x=listed(carried),
+        )
+        if carried
+        else None,
+    ]
 
 
-def _clear_only_alone(changes: Changes, entries: list[Effect]) -> Text | None:
-    """An entry that is not clear may be so only because the other predictors carry its link."""
-    unclear = [each.column for each in entries if changes.effects.is_clear(each) is False]
-    if not (found := _clear_alone(changes, [name for name in unclear if _strength(changes, name) > PLAIN_LINK])):
+def _is_adjusted(changes: Changes) -> bool:
+    return len(changes.subject.design.columns) > 1 and changes.subject.design.intercept and has_a_lead(changes)
+
+
+def _unlike_alone(changes: Changes, effect: Effect) -> Effects | None:
+    """Its own fit, if that is clear where the whole one is not, or clear the other way."""
+    fit, at, is_clear = changes.result.fit, _position(changes, effect.column), changes.effects.is_clear(effect)
+    if is_clear is None or (is_clear and fit.centred(at, Y) * fit.estimates[at] >= 0):
         return None
-    return changes.words.say_count(
-        "The link with {x} is clear if taken alone, but not once the other factors are allowed for.",
-        "The links with {x} are clear if each is taken alone, but not once the other factors are allowed for.",
-        len(found),
-        x=changes.names.listed(found),
-    )
-
-
-def _clear_alone(changes: Changes, columns: list[str]) -> list[str]:
-    fits = ((name, _alone(changes, name)) for name in columns[:MOST_NAMED])
-    return [name for name, alone in fits if alone and alone.is_clear(alone.of(name))]
+    alone = _alone(changes, effect.column) if is_clear or _strength(changes, effect.column) > PLAIN_LINK else None
+    return alone if alone and alone.is_clear(alone.of(effect.column)) else None
 
 
 def _position(changes: Changes, column: str) -> int:
@@ -99,7 +139,10 @@ def _gap(changes: Changes) -> Text | None:
     alone = _alone(changes, lead.column)
     (gap,) = stated_changes(changes)
     plain = alone.again(gap, None) if alone else gap
-    if plain.scale != gap.scale or not gap.size.limits or gap.size.limits[0] <= plain.size.value <= gap.size.limits[1]:
+    if plain.scale != gap.scale or not gap.size.limits:
+        return None
+    is_clear_only_alone = changes.result.analysis.experiment and plain.size.excludes_zero and not gap.size.excludes_zero
+    if gap.size.limits[0] <= plain.size.value <= gap.size.limits[1] and not is_clear_only_alone:
         return None
     assert isinstance(gap.by, Move)
     values = changes.pair(gap.column, gap.by) | {
@@ -108,6 +151,25 @@ def _gap(changes: Changes) -> Text | None:
     }
     if lead.kind == "levels":
         values |= {"one": changes.words.plain("{one} than for {other}", **values)}
+    say = changes.words.say
     if plain.size.value > 0:
-        return changes.words.say("With no allowance for other factors, {what} is {size} higher for {one}.", **values)
-    return changes.words.say("With no allowance for other factors, {what} is {size} lower for {one}.", **values)
+        told = say("With no allowance for other factors, {what} is {size} higher for {one}.", **values)
+    else:
+        told = say("With no allowance for other factors, {what} is {size} lower for {one}.", **values)
+    return told if is_clear_only_alone else joined(told, _reason(changes))
+
+
+def _reason(changes: Changes) -> Text | None:
+    """The control that accounts for most of what the allowance does to the finding."""
+    fit, lead, shares = changes.result.fit, changes.effects.lead, defaultdict[tuple[str, ...], Fraction](Fraction)
+    if lead.kind != "single":
+        return None
+    own = _position(changes, lead.column)
+    for at, regressor in enumerate(changes.subject.design.coefficients):
+        if at != own and regressor.columns:
+            shares[regressor.columns] += fit.estimates[at] * fit.centred(own, at)
+    total = sum(shares.values())
+    columns = max(shares, key=lambda each: shares[each] * total)
+    if not total or shares[columns] / total < MOST_OF_IT:
+        return None
+    return changes.words.say("The difference comes mostly from {x}.", x=changes.names.listed(columns))

@@ -112,14 +112,14 @@ def test_the_means_at_each_height(tmp_path):
 def test_no_sentence_claims_a_cause(model):
     text = prose(sample_frame(2), **{**MODELS[model], "sections": ["summary", "fit"]})
     assert not re.search(
-        r"\b(effect|causes?|leads to|increases|decreases)\b", re.sub(r"(need not be a|special|common) cause", "", text)
+        r"\b(effect|causes?|leads to|increases|decreases)\b", re.sub(r"(itself show a|special|common) cause", "", text)
     )
 
 
 def test_an_interval_that_spans_zero_says_which_way_each_end_goes():
     # The slope is -1.3 with standard error 0.5508, and t* is 3.182.
     text = prose(pd.DataFrame(FIVE).assign(y=[7, 8, 3, 5, 2]), sections="summary")
-    assert "−1.3 in y for each rise of 1 in x (95% interval: from 3.1 lower to 0.5 higher)" in text
+    assert "decrease of 1.3 in y for each rise of 1 in x (95% interval: from 3.1 lower to 0.5 higher)" in text
 
 
 def test_stepwise_prose_quotes_the_stepwise_line(tmp_path):

@@ -119,7 +119,7 @@ def test_source_order_counts_unless_the_model_sorts_it():
 
 def test_what_was_not_checked_is_not_passed(tmp_path):
     text = page(tmp_path, line(7))
-    assert "are independent of each other" in text and "No marked correlation" not in text
+    assert "are independent, which was not checked" in text and "No marked correlation" not in text
 
 
 def test_times_that_repeat_are_no_order(tmp_path):

@@ -59,7 +59,7 @@ def sentence(m, words, column, change, *, is_literal, is_clear=True):
     number = change.step if isinstance(change.step, str) else words.typed(change.step)
     rise = f"{number}{words('percent') if factor.transform in LOGS else words.unit(factor)}"
     if not is_clear:
-        return claim("guess", **values | {"size": changes.in_summary(m, change.size, change.limits)[0], "step": rise})
+        return claim("guess", **values | {"step": rise})
     if factor.transform in LOGS or is_bare:
         way = [["down", "up"], ["less", "more"]][values["unit"] == " kg"][bool(is_up)]
         return claim(f"{way}_for_a_rise", **values | {"step": rise})
@@ -175,6 +175,21 @@ def basis(m, words, column, opening):
         yield claim("no_intercept")
 
 
+def for_scale(m, words, doc):
+    y = m.frame.y.astype(float)
+    if doc.template == "report" and y.min() >= 0 and not (m.is_weighted or m.is_exact or changes.lead(m) == "day"):
+        key, value = ("median_for_scale", y.median()) if m.response.transform else ("for_scale", y.mean())
+        place = changes.magnitude(min(y.std(ddof=0), value)) - 1
+        yield claim(key, y=words.column("y"), value=Summarised(value, place), unit=words.unit(Factor("y")))
+
+
+def also_clear(m, words):
+    lead = changes.lead(m)
+    others = [name for name in m.columns if name not in (lead, changes.partner(m, lead))]
+    if not m.is_exact and any(changes.joint_p(m, name) < m.alpha for name in others):
+        yield claim("also_clear")
+
+
 def predictions(m, words):
     for point in m.points if len(m.points) <= 3 else m.points[:1]:
         value, unit = m.in_own_units(m.stated_fit(point)), words.unit(Factor("y"))
@@ -212,13 +227,19 @@ def share(m, words, doc):
     yield from [claim("log_scale")] * is_logged + [claim("as_weighted")] * m.is_weighted
 
 
-def summary(m, words, doc):
+def bend_leads(doc):
+    """test_bends judges the finding and the fit that such a page gives."""
+    return doc.words.says(doc.page.sections["summary"].prose, NOTES["bend_leads"])
+
+
+def of_the_fit(m, words, doc):
     if len(m.columns) > 1 and changes.joint_p(m, changes.lead(m)) >= m.alpha:
         yield claim("together", x=words.listing(map(words.column, m.columns)), y=words.column("y"))
         yield from rests_on(m, words)
     else:
         yield from finding(m, words, changes.lead(m))
         yield from basis(m, words, changes.lead(m), doc.page.sections["summary"].prose)
+        yield from also_clear(m, words)
     if not m.is_exact:
         miss = changes.typical_miss(m)
         values = response_words(m, words, is_literal=False)
@@ -229,6 +250,16 @@ def summary(m, words, doc):
         key, miss = ("median_miss", median(sizes)) if is_untypical and not m.response.transform else ("miss", miss)
         yield claim(key, size=Summarised(miss, changes.magnitude(miss) - 1), **values)
     yield from share(m, words, doc)
+
+
+def summary(m, words, doc):
+    if bend_leads(doc):
+        yield from (claim("miss"), *rests_on(m, words))
+    else:
+        yield from of_the_fit(m, words, doc)
+    if words.says(doc.page.sections["summary"].prose, NOTES["breaks"]) and words.language == "fr":
+        yield claim("increase")  # the words of either slope, as French has them
+    yield from for_scale(m, words, doc)
     if "compare" in m.config:
         yield verdicts.ranking(m, words)
     yield from predictions(m, words)
@@ -247,3 +278,4 @@ def fit(m, words, doc):
 
 
 WRITERS = [summary, fit]
+ENGLISH_ONLY = {"for_scale", "median_for_scale"}  # the French cases are lectures

@@ -55,6 +55,8 @@ def all_clear(m):
         return "imperfect"
     if m.df < 3 or m.findings:
         return "no_doubt" if m.findings else "too_few"
+    if m.columns == ["day"] and m.checks["curvature"].p < 0.05:
+        return "unsteady"
     patterns = (m.checks[code] for code in ("curvature", "unequal_variance", "non_normal"))
     if any(check and check.p < 0.05 for check in patterns):
         return "no_large_fault"
@@ -136,7 +138,11 @@ def cautions(m, words, prose):
             )
         elif not (code in ROW_FAULTS and told.keys() >= ROW_FAULTS):  # of those two, only the graver is told
             assert any(words.says(prose, NOTES[note]) for note in ("little_difference", "stands")), (code, prose)
-            rows = m.findings[code].rows if code in ROW_FAULTS and not m.is_weighted else ()
+            rows = (
+                m.findings[code].rows
+                if code in ROW_FAULTS and not m.is_weighted and (m.time or "id" in m.config)
+                else ()
+            )
             assert not 0 < len(rows) <= 2 or words.rows(rows, True) in prose
     if not told and not words.says(prose, NOTES["sway"]):  # which test_cautions judges
         yield from with_no_fault(m)

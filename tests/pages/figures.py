@@ -308,9 +308,10 @@ class Chart:
         assert spot is None or np.abs(ring.points[0] - spot).max() < 0.7
         self.marks = [mark for mark in self.marks if mark not in (ring, pointer)]
 
-    def take_cautioned_rows(self, m, words):
+    def take_cautioned_rows(self, m, words, prose):
         """Each ring is round the point that has its row's name on hover."""
         found = [check.rows for code, check in m.findings.items() if code in ("outlier", "influential")]
+        found = [some for some in found if m.time or "id" in m.config or words.rows(some, is_brief=True) in prose]
         if not found and not m.is_exact and m.df >= 10 and self.all("ring"):  # a row with much sway, though no finding
             found = [[int(np.argmax(m.cooks))]]
         spots = {tidy(c.find("title").text): (float(c.get("cx")), -float(c.get("cy"))) for c in self.svg.iter("circle")}

@@ -69,8 +69,8 @@ then_rises_by | From {start} to {end}, there is a rise of {~size}{unit}
   | De {start} à {end}, la hausse est de {~size}{unit}
 then_falls_by | From {start} to {end}, there is a fall of {~size}{unit}
   | De {start} à {end}, la baisse est de {~size}{unit}
-guess | The best estimate is a change of …{size}{unit} in {y} for each rise of {step} in {x}
-  | La meilleure estimation est un écart de {y} …{size}{unit} pour chaque hausse de {x} de {step}
+guess | The best estimate is …{size}{unit} in {y} for each rise of {step} in {x}
+  | Pour chaque hausse de {x} de {step}, la meilleure estimation pour {y} est …{size}{unit}
 more_for_a_rise | Each rise of {step} in {x} goes with {~size}{unit} more {y}
   | Chaque hausse de {x} de {step} va de pair avec {~size}{unit} de {y} en plus
 down_for_a_rise | Each rise of {step} in {x} goes with a decrease of {~size}{unit} in {y}
@@ -106,6 +106,10 @@ bends_down | the fitted curve falls ever more steeply. | la courbe ajustée desc
 climbs_faster | It climbs, ever more steeply. | La courbe monte, de plus en plus vite.
 falls_faster | It falls, ever more steeply. | La courbe descend, de plus en plus vite.
 climbs_unevenly | It climbs, but not at a steady rate. | La courbe monte, mais pas à un rythme constant.
+for_scale | Overall, the average {y} is {~value}{unit}. | Dans l'ensemble, la moyenne de {y} vaut {~value}{unit}.
+median_for_scale | Overall, the median {y} is {~value}{unit}.
+  | Dans l'ensemble, la médiane de {y} vaut {~value}{unit}.
+also_clear | also …with {names}. | avec {names} …aussi.
 rests_on | This rests on {n} rows. | Ce résultat repose sur {n} lignes.
 rests_on_span | This rests on {n} rows, from {start} to {end}. | Ce résultat repose sur {n} lignes ({start} – {end}).
 in_clusters | the grouping by {x} ({count} groups). | du regroupement selon {x} ({count} groupes).
@@ -117,8 +121,8 @@ negligible_share | less than 1% of the variation in {y} | moins de 1 % de la var
 holds_at_averages | With {names} held at average values, | En fixant {names} à des valeurs moyennes,
 no_intercept | The fit has no intercept, so it is forced | n'a pas de constante : il est contraint
 held_fixed | With the other predictors held fixed: | es autres variables explicatives étant fixées :
-miss | A typical prediction of {y} is off by about {size}{unit}.
-  | L'erreur typique d'une prévision de {y} est d'environ {size}{unit}.
+miss | A typical prediction of {y} comes within about {size}{unit}.
+  | L'erreur d'une prévision de {y} reste le plus souvent sous {size}{unit} environ.
 median_miss | About half the predictions of {y} are within {size}{unit},
   | Environ la moitié des prévisions de {y} sont justes à {size}{unit} près
 predicted | At {point}, the predicted {y} is {~value}{unit}
@@ -132,8 +136,9 @@ many_lost | the finding may not hold for them. | le résultat peut ne pas valoir
 
 NOTES = """
 sway | has much sway over the fit | pèse beaucoup sur l'ajustement
-breaks | is not a straight line. | n'est pas une droite.
-stands | the main finding stands, but | le résultat principal tient, mais
+bend_leads | With the bend, | Avec le changement de pente,
+breaks | , and then | , puis
+stands | as rough: | approximatif
 bends | its figure in the table is only an average. | son chiffre dans le tableau n'est qu'une moyenne.
 brief_share | accounts for {~share}% of the variation in {y} | explique {~share} % de la variation de {y}
 holds | Allowing for {names}, | Compte tenu …{names},

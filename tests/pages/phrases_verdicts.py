@@ -64,7 +64,8 @@ may_mislead | p-values may therefore mislead. | p-valeurs peuvent donc tromper.
 too_few | too few rows to judge the model | trop peu de lignes pour juger le modèle
 nothing_in_few | nothing against the model, though so few rows | rien contre le modèle, mais si peu de lignes
 nothing | The checks find nothing against the model. | ne relèvent rien contre le modèle.
-independence_unchecked | cannot tell whether the {n} rows are independent | juger de l'indépendance des {n} lignes
+independence_unchecked | assume that the {n} rows are independent, which was not checked
+  | supposent l'indépendance des {n} lignes, qui n'a pas été vérifiée
 no_doubt | nothing that puts the finding in doubt. | rien qui mette le résultat en doute.
 bend_in | The relation with {x} bends | La relation avec {x} présente une courbure
 curvature | The data follows a pattern | Les données suivent une structure
@@ -72,13 +73,14 @@ no_curvature | No marked bend shows | ne montrent aucune courbure marquée
 curvature_test | for a missing curve gives p {=p} | tests de courbure donne p {=p}
 try_square | Try adding the square of {x} | Essayer d'ajouter le carré de {x}
 try_category | Try treating {x} as a category. | Essayer de traiter la variable {x} comme qualitative.
-unequal_variance | The model misses by more in some parts | Le modèle se trompe davantage
+unequal_variance | The model misses by more | Le modèle se trompe davantage
 no_unequal_variance | No marked change shows in the spread | La dispersion des résidus ne varie pas
 unequal_variance_test | Glejser's test of the residuals' size gives p {=p} | l'amplitude des résidus donne p {=p}
 try_robust | The intervals may mislead: …standard_errors: hc3 | Les intervalles peuvent tromper : …standard_errors: hc3
 single_cases | The intervals for single cases do not allow for it. | pour un cas isolé n'en tiennent pas compte.
 off_the_fit | The line fits some ranges of {x} better than others | La droite convient mieux à certaines valeurs
 no_large_fault | The checks find no serious problem. | aucun problème sérieux.
+unsteady | a hint that the trend is not steady. | la tendance n'est peut-être pas régulière.
 out_of_line | out of line with the rest: {rows}. | des autres : {rows}.
 imperfect | though the model may miss some fine detail. | peut manquer quelques détails.
 long_spells | stays above or below the fit for long spells | restent longtemps au-dessus

@@ -1,5 +1,7 @@
 """What page one says, and draws, where its leading straight line breaks. statsmodels fits the same broken lines."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +10,7 @@ from statsmodels.stats.stattools import durbin_watson
 
 from tests.pages.figures import Chart
 from tests.pages.phrases import Words
-from tests.pages.reading import Figure
+from tests.pages.reading import Figure, Table
 from tests.pages.test_cautions import BASE, BOTH, E, X, Z, prose
 from tests.pages.test_page_one import opening, page_one, reads
 
@@ -23,25 +25,59 @@ def slopes(frame, at, x="x", more=""):
 
 
 @pytest.mark.parametrize(
-    ("sign", "first", "second"), [(1, "an increase", "a decrease"), (-1, "a decrease", "an increase")]
+    ("sign", "shape", "first", "second"),
+    [
+        (1, "rises with x up to about 7, and then falls", "an increase", "a decrease"),
+        (-1, "falls with x up to about 7, and then rises", "a decrease", "an increase"),
+    ],
 )
-def test_a_line_that_hides_a_turn_gives_both_slopes_at_once(sign, first, second):
+def test_a_line_that_hides_a_turn_gives_its_shape_and_both_slopes(sign, shape, first, second):
     frame = WHOLE.assign(y=-sign * 3 * np.abs(WHOLE.x - 7) + 2 * Z + E)
     pattern = (
-        f"Allowing for z, the link between y and x is not a straight line. With x up to about 7, each rise of 1 "
-        f"goes with {first} of about #. Beyond that, it goes with {second} of about #. Averaged over the whole range, "
-        f"each extra unit of x goes with {first} of about #"
+        f"Allowing for z, the average y {shape}. Each extra unit of x goes with {first} of about # up to that point, "
+        f"and {second} of about # beyond it."
     )
-    overall = abs(smf.ols("y ~ x + z", frame).fit().params.x)
-    reads(opening(frame, **BOTH), pattern, *slopes(frame, 7, more=" + z"), overall)
+    reads(opening(frame, **BOTH), pattern, *slopes(frame, 7, more=" + z"))
+
+
+def test_the_table_has_both_slopes_with_the_errors_of_separate_lines_and_then_the_overall_one():
+    frame = WHOLE.assign(y=40 - 3 * np.abs(WHOLE.x - 7) + 2 * Z + E)
+    terms = "y ~ np.minimum(x, 7) + np.maximum(x, 7) + z"
+    models = (smf.ols(each, frame) for each in (terms, f"{terms} + I(1 * (x > 7))", "y ~ x + z"))
+    joined, apart, straight = (model.fit(cov_type="HC3", use_t=True) for model in models)
+    margins = [max(np.ptp(fit.conf_int().iloc[at]) / 2 for fit in (joined, apart)) for at in (1, 2)]
+    lines = [(size, size - margin, size + margin) for size, margin in zip(joined.params[1:3], margins, strict=True)]
+    lines.append((straight.params.x, *straight.conf_int().T.x))
+    (table,) = page_one(frame, standard_errors="hc3", **BOTH).all(Table)
+    _, steps, sizes, intervals, _ = (cells for _, cells in table.columns)
+    assert steps == ["+1, up to 7", "+1, beyond 7", "+1, overall"]
+    for size, interval, line in zip(sizes, intervals, lines, strict=True):
+        reads(f"{size}; {interval}".replace("+", ""), "#; # to #", *line)
+
+
+def test_a_bend_that_leads_gives_its_own_fit_and_then_the_straight_line_s():
+    frame = WHOLE.assign(y=40 - 3 * np.abs(WHOLE.x - 7) + E)
+    bent, straight = (smf.ols(f"y ~ {x}", frame).fit() for x in ("np.minimum(x, 7) + np.maximum(x, 7)", "x"))
+    pattern = (
+        "With the bend, a typical prediction of y comes within about #. The model accounts for about #% of the "
+        "variation in y. With one straight line, as in the rest of this report, that is about #%."
+    )
+    reads(prose(frame), pattern, bent.scale**0.5, 100 * bent.rsquared, 100 * straight.rsquared)
+
+
+def test_a_few_clusters_get_no_slope_of_their_own():
+    x = np.repeat(np.arange(60.0), 8)
+    frame = pd.DataFrame({"x": x, "unit": x, "y": x / 5 - 3 * (x - 56).clip(0) + np.tile(E, 4)})
+    assert "up to about 56" in prose(frame)
+    assert "up to about 56" not in prose(frame, standard_errors={"cluster": "unit"})
 
 
 def test_a_moderate_bend_is_only_a_caution_and_a_slight_one_is_harmless():
     moderate, slight = (WHOLE.assign(y=10 * WHOLE.x - drop * (WHOLE.x - 5).clip(0) + E / 2) for drop in (4, 1))
-    assert "straight line" not in opening(moderate)
+    assert "and then" not in opening(moderate) and "and then rises more gently" in prose(moderate)
     reads(
         prose(moderate),
-        "an increase of about #. Beyond that, it goes with an increase of about #.",
+        "an increase of about # up to that point, and about # beyond it.",
         *slopes(moderate, 5),
     )
     assert "a slight bend in the link with x. That makes little difference" in prose(slight)
@@ -52,13 +88,13 @@ def test_a_bend_in_a_logarithm_is_told_in_per_cent():
     frame = BASE.assign(x=2.0 ** (np.argsort(X) % 8))
     frame["y"] = 20 * np.log(frame.x) - 15 * np.log(frame.x / 8).clip(0) + E / 2
     sizes = slopes(frame, np.log(8), "np.log(x)") * np.log(1.1)
-    pattern = "8, each rise of 10% goes with an increase of about #. Beyond that, it goes with an increase of about #."
+    pattern = "Each rise of 10% in x goes with an increase of about # up to that point, and about # beyond it."
     reads(opening(frame, predictors={"log": "x"}), pattern, *sizes)
 
 
 def test_a_short_first_stretch_far_from_zero_is_given_its_start():
     frame = WHOLE.assign(x=WHOLE.x + 50, y=9 * WHOLE.x.clip(upper=3) + E / 2)
-    assert "With x from 51 to about 53, each rise of 1 goes with an increase" in opening(frame)
+    assert "rises with x from 51 to about 53, and then levels off." in opening(frame)
 
 
 def test_a_slope_is_not_told_for_a_longer_step_than_it_holds_for():
@@ -66,7 +102,7 @@ def test_a_slope_is_not_told_for_a_longer_step_than_it_holds_for():
     text = opening(frame, labels={"x": {"per": 10}})
     reads(
         text,
-        "each rise of 1 goes with an increase of about #. Beyond that, it goes with no clear change.",
+        "Each extra unit of x goes with an increase of about # up to that point.",
         slopes(frame, 3).iloc[0],
     )
 
@@ -89,6 +125,12 @@ def test_a_step_against_the_trend_does_not_open_the_page():
     assert opening(frame, **IN_YEARS).startswith("The trend in y is a fall") and "a step up" in prose(frame, **IN_YEARS)
 
 
+def test_a_step_that_gives_the_whole_line_its_direction_opens_the_page():
+    frame = YEARS.assign(y=-YEARS.t / 5 + 40 * (YEARS.year >= 1960) + E / 2)
+    assert smf.ols("y ~ year", frame).fit().params.year > 0
+    assert opening(frame, **IN_YEARS).startswith("The change in y is not steady: besides a fall")
+
+
 def test_a_trend_that_stops_is_no_step():
     frame = YEARS.assign(y=YEARS.t.clip(upper=60) / 5 + E / 20)
     pattern = "Until about 1960, there is a rise of about # per year. After that, there is no clear change."
@@ -105,7 +147,7 @@ def test_groups_with_their_own_slopes_each_get_both_and_are_drawn_so():
     frame = WHOLE.assign(y=(6 + 2 * is_elm) * WHOLE.x - (5 - is_elm) * (WHOLE.x - 4).clip(0) + E)
     ash, elm = (slopes(rows, 4) for _, rows in frame.groupby("g"))
     section = page_one(frame, predictors=["x", "g", {"interaction": ["x", "g"]}], focus="x")
-    both = "an increase of about # for the “ash” group and about # for the “elm” group"
+    both = "an increase of about # for ash and about # for elm"
     reads(section.prose, f"{both}. Beyond that, it goes with {both}.", *np.column_stack([ash, elm]).ravel())
     chart = Chart(section.all(Figure)[0].panels[0], Words("en"))
     fit = smf.ols("y ~ np.minimum(x, 4) + np.maximum(x, 4)", frame[~is_elm]).fit()
@@ -118,17 +160,20 @@ def test_a_period_that_shifts_the_link_is_named_and_is_no_bend():
     text = prose(frame, time="year")
     sizes = [-smf.ols("y ~ x", rows).fit().params.x for rows in (frame[:90], frame)]
     assert "leans heavily on the period from 1990 to 2019. Without it," in text
-    reads(text, "its size is about # instead of about #", *sizes)
-    assert "straight line" not in text and "mistake" not in text
+    reads(text, "the main figure is about # instead of about #", *sizes)
+    assert "and then" not in text and "mistake" not in text
 
 
 def test_a_plateau_under_a_parabola_is_not_left_as_a_fall():
     frame = BASE.assign(y=50 - 50 * np.exp(-X / 1.5) + E / 3)
-    assert "to 8.8 is no longer clear, so do not rely on it yet" in opening(frame, predictors={"poly": "x"})
+    assert smf.ols("y ~ x", frame[frame.x > 7.4]).fit().pvalues.x > 0.05
+    section = page_one(frame, predictors={"poly": "x"})
+    assert "Beyond that the fitted curve falls, but the data alone shows no clear change there." in section.prose
+    assert "peak" not in section.prose and section.all(Table)[0].columns[-1][1][-1].startswith("unsure")
 
 
 def test_a_wide_spread_at_one_end_is_no_bend():
-    assert "straight line" not in prose(BASE.assign(y=3 * X + X**2 * E / 8))
+    assert "and then" not in prose(BASE.assign(y=3 * X + X**2 * E / 8))
 
 
 def test_the_first_years_of_a_series_that_slows_are_no_outliers():
@@ -141,7 +186,7 @@ def test_a_share_that_levels_off_says_so_though_its_residuals_are_not_checked():
     random = np.random.default_rng(3)
     frame = BASE.sample(4000, replace=True, random_state=1).assign(x=random.integers(0, 10, 4000))
     frame["y"] = 1 * (random.random(4000) < 0.1 + 0.2 * frame.x.clip(upper=3))
-    pattern = "about 3, each rise of 1 goes with an increase of about # percentage points"
+    pattern = "about 3, and then levels off. Each extra unit of x goes with an increase of about # percentage points"
     reads(opening(frame.reset_index(drop=True)), pattern, 100 * slopes(frame, 3).iloc[0])
 
 
@@ -150,13 +195,14 @@ def test_the_chart_draws_the_broken_line_that_the_text_describes():
     fit = smf.ols("y ~ np.minimum(x, 7) + np.maximum(x, 7)", frame).fit()
     (figure,) = page_one(frame).all(Figure)
     chart = Chart(figure.panels[0], Words("en"))
-    chart.take_curve(lambda x: fit.predict(pd.DataFrame({"x": x})).to_numpy(), (1, 10), dashed=True)
+    chart.take_curve(lambda x: fit.predict(pd.DataFrame({"x": x})).to_numpy(), (1, 10))
+    chart.take_curve(lambda x: np.polyval(np.polyfit(frame.x, frame.y, 1), x), (1, 10), dashed=True)
 
 
 def test_a_cluster_beyond_a_gap_is_still_a_group_of_outliers():
     frame = WHOLE.assign(y=3 * WHOLE.x + E)
     frame.loc[:7, "x"], frame.loc[:7, "y"] = 20 + E[:8] / 9, 5 + E[:8]
-    assert "unusual cases. Without them" in opening(frame) and "straight line" not in prose(frame)
+    assert "unusual cases. Without them" in opening(frame) and "and then" not in prose(frame)
 
 
 def test_a_step_that_is_small_beside_the_whole_rise_is_only_a_slight_bend():
@@ -168,7 +214,9 @@ def test_every_entry_of_the_table_that_bends_is_named():
     w = np.roll(X, 7)
     frame = BASE.assign(w=w, y=30 * X + 3 * (Z - 5).clip(0) + 3 * (w - 5).clip(0) + E)
     text = prose(frame, predictors=["x", "z", "w"])
-    assert "The links with z and w bend" in text or "The links with w and z bend" in text
+    assert all(f"shows no clear change with {name} up to about" in text for name in "zw")
+    frame = frame.assign(v=np.roll(X, 19), y=frame.y + 3 * (np.roll(X, 19) - 5).clip(0))
+    assert re.search("The links with [zwv], [zwv], and [zwv] bend", prose(frame, predictors=["x", "z", "w", "v"]))
 
 
 def test_a_curve_that_needs_two_more_powers_is_not_blamed_on_another_predictor():
@@ -191,10 +239,10 @@ def test_a_step_in_the_last_years_is_no_group_of_outliers():
 def test_a_bend_among_a_few_rows_does_not_open_the_page():
     frame = pd.concat([BASE] * 5, ignore_index=True).assign(x=np.arange(600) * 7 % 20 + 1.0)
     frame["y"] = 5 * np.abs(frame.x - 2) + frame.assign(e=np.tile(E, 5)).e
-    assert "straight line" not in opening(frame)
+    assert "and then" not in opening(frame)
     reads(
         prose(frame),
-        "goes with a decrease of about #. Beyond that, it goes with an increase of about #.",
+        "goes with a decrease of about # up to that point, and an increase of about # beyond it.",
         *slopes(frame, 2),
     )
 
@@ -205,13 +253,13 @@ def test_a_bend_at_one_end_is_found_though_no_power_shows_it():
     frame = pd.DataFrame({"x": x, "y": 30 - x / 30 + (7 - x).clip(0) / 3 + random.normal(0, 2, len(x))})
     assert smf.ols("y ~ x + I(x**2)", frame).fit().pvalues.iloc[2] > 0.01
     assert smf.ols("y ~ x + np.maximum(x, 7)", frame).fit().pvalues.iloc[2] < 1e-5
-    assert "is not a straight line" in prose(frame)
+    assert "and then falls more gently" in prose(frame)
 
 
 def test_an_entry_that_rises_and_then_falls_is_said_to_change_direction():
     frame = BASE.assign(w=np.roll(X, 7))
     frame["y"] = 30 * X + 9 * (frame.w - 5).clip(0) - 2 * np.abs(Z - 5) + E
-    assert "The link with z changes direction" in prose(frame, predictors=["x", "z", "w"])
+    assert re.search(r"rises with z up to about [\d.]+, and then falls", prose(frame, predictors=["x", "z", "w"]))
 
 
 def test_a_rise_that_goes_when_the_break_moves_a_little_is_only_possible():
@@ -220,7 +268,7 @@ def test_a_rise_that_goes_when_the_break_moves_a_little_is_only_possible():
     frame = pd.DataFrame({"x": x, "y": 30 + 0.2 * (x > 0) - 0.2 * (x - 6).clip(0) + random.normal(0, 1.4, 3000)})
     best, rival = (smf.ols(f"y ~ np.minimum(x, {at}) + np.maximum(x, {at})", frame).fit() for at in (4, 6))
     assert best.pvalues.iloc[1] < 0.001 and rival.pvalues.iloc[1] > 0.05 and rival.ssr - best.ssr < 4 * best.scale
-    assert "up to about 4, each rise of 1 goes with a possible increase. Beyond that, it goes with a" in opening(frame)
+    assert "may rise with x up to about 4, and then falls." in opening(frame)
 
 
 @pytest.mark.parametrize("is_logged", [False, True])
@@ -251,7 +299,15 @@ def test_a_bend_that_only_echoes_the_leading_one_is_not_told():
     frame = WHOLE.assign(z=WHOLE.x + E[::-1] / 3, y=9 * WHOLE.x.clip(upper=4) + E)
     assert smf.ols("y ~ x + z + I(z**2)", frame).fit().pvalues.iloc[-1] < 1e-6
     text = prose(frame, predictors=["x", "z"], focus=["x", "z"])
-    assert "is not a straight line" in text and "only an average" not in text
+    assert text.count("and then") == 1 and "only an average" not in text
+
+
+def test_one_stray_row_does_not_silence_the_leading_line_s_bend():
+    random = np.random.default_rng(5)
+    x, z = random.integers(1, 21, (2, 600)).astype(float)
+    frame = pd.DataFrame({"x": x, "z": z, "y": 2 * x.clip(max=15) + (z - 10) ** 2 / 4 + random.normal(0, 2, 600)})
+    frame.loc[7, "y"] += 90
+    assert re.search("rises with x up to about 1[45], and then levels off", prose(frame, **BOTH))
 
 
 def test_the_gap_between_bent_lines_is_called_rough():

@@ -44,7 +44,7 @@ def test_a_link_that_robust_errors_undo_is_not_to_be_relied_on():
     frame["y"] += X * (2.1 * smf.ols("y ~ x", frame).fit().bse.x - smf.ols("y ~ x", frame).fit().params.x)
     model = smf.ols("y ~ x", frame)
     assert model.fit().pvalues.x < 0.05 < model.fit(cov_type="HC3", use_t=True).pvalues.x
-    assert "uneven spread in the model's misses, the link with x " in opening(frame)
+    assert "the data's uneven scatter, the link with x " in opening(frame)
 
 
 def test_streaks_in_time_give_the_newey_west_interval_and_a_wandering_series_gets_none():
@@ -52,19 +52,17 @@ def test_streaks_in_time_give_the_newey_west_interval_and_a_wandering_series_get
     limits = smf.ols("y ~ x", frame).fit(cov_type="HAC", cov_kwds={"maxlags": 4}, use_t=True).conf_int().T.x
     reads(prose(frame, time="t"), "stands, but is less precise (95% interval: # to #).", *limits)
     wandering = prose(BASE.assign(y=2 * X + E.cumsum() + 30 * (BASE.t == 60)), time="t")
-    assert "Do not rely on the finding" in wandering and "Check it for a mistake" in wandering
+    assert "Do not rely on the finding" in wandering and "It is worth checking for a mistake" in wandering
     assert "main finding" not in wandering
 
 
 def test_a_bend_in_a_control_gives_the_figure_with_its_square_if_that_differs():
     frame = BASE.assign(x=X + (Z - 5) ** 2 / 5, y=2 * X + (Z - 5) ** 2 + E)
     sizes = [smf.ols(f"y ~ x + z{square}", frame).fit().params.x for square in (" + I(z**2)", "")]
-    reads(prose(frame, **BOTH), "the link with x is still clear, but its size is about # instead of about #.", *sizes)
+    reads(prose(frame, **BOTH), "the link is still clear, but the main figure is about # instead of about #.", *sizes)
     apart = BASE.assign(y=9 * X + (Z - 5) ** 2 + E)
     assert "The checks found a bend in the link with z. That makes little" in prose(apart, **BOTH)
-    assert "The link with z changes direction, so its figure in the table is only an average." in prose(
-        apart, predictors=["x", "z"]
-    )
+    assert re.search(r"falls with z up to about [\d.]+, and then rises", prose(apart, predictors=["x", "z"]))
 
 
 def test_faults_that_change_little_share_a_sentence():
@@ -72,7 +70,8 @@ def test_faults_that_change_little_share_a_sentence():
     slopes = [smf.ols("y ~ x + z", rows).fit().params.x for rows in (frame, frame.drop(4))]
     assert slopes[0] == pytest.approx(slopes[1], rel=0.1)
     text = prose(frame, **BOTH)
-    assert "found a bend in the link with z and one unusual case (source row 5). Each makes little" in text
+    assert "found a bend in the link with z and one unusual case. Each makes little" in text
+    assert "one unusual case (case 5). Each" in prose(frame.assign(case=frame.t + 1), id="case", **BOTH)
 
 
 def test_a_turn_leads_only_if_the_data_shows_both_of_its_sides():
@@ -99,9 +98,9 @@ def test_a_row_that_makes_the_figure_is_to_be_checked():
     frame = BASE.assign(y=2 * X + E)
     frame.loc[7, ["x", "y"]] = 40, 20
     sizes = [smf.ols("y ~ x", rows).fit().params.x for rows in (frame.drop(7), frame)]
-    pattern = "Without it, the link with x is still clear, but its size is about # instead of about #."
+    pattern = "Without it, the link is still clear, but the main figure is about # instead of about #."
     reads(opening(frame), pattern, *sizes)
-    assert "source row 8. Check it" in prose(frame)
+    assert "source row 8. Its value of y is 20. It is worth checking" in prose(frame)
 
 
 @pytest.mark.parametrize(
@@ -122,9 +121,8 @@ def test_another_entry_of_the_table_that_loses_its_link_is_named():
     frame = BASE.assign(y=9 * X + E)
     frame.loc[7, ["z", "y"]] = 60, frame.y[7] + 30
     assert smf.ols("y ~ x + z", frame).fit().pvalues.z < 0.05 < smf.ols("y ~ x + z", frame.drop(7)).fit().pvalues.z
-    assert "the link with z is no longer clear" in prose(frame, predictors=["x", "z"])
-    frame.loc[7, "y"] -= 22  # too little now to widen the main interval
-    assert "the main finding stands, but the link with z" in prose(frame, predictors=["x", "z"])
+    pattern = "Take the result for z as rough: if unusual cases are left out, it is no longer clear, at about #."
+    reads(prose(frame, predictors=["x", "z"]), pattern, smf.ols("y ~ x + z", frame.drop(7)).fit().params.z)
 
 
 def test_a_skew_matters_only_to_single_cases_and_to_small_samples():
@@ -220,11 +218,6 @@ def test_a_finding_that_rests_on_a_few_rows_is_doubted_at_once_and_its_typical_m
     reads(text, "are within #, but some", smf.ols("y ~ g", frame).fit().resid.abs().median())
 
 
-def test_a_missed_interaction_is_named():
-    frame = BASE.assign(x=X.round(), y=X.round() * (1 + (BASE.g == "elm")) + E / 2)
-    assert "The link with x varies by g, so" in prose(frame, predictors=["x", "g"], focus="x")
-
-
 def test_adjusted_dots_give_way_to_means_where_many_would_be_impossible():
     frame = BASE.assign(y=(X + Z**3 / 9 * (E > 0) + 0.1).round(2))
     adjusted = np.sort(frame.y - smf.ols("y ~ x + z", frame).fit().params.z * (Z - Z.mean()))
@@ -247,14 +240,19 @@ def test_the_table_stars_an_entry_that_a_harmless_row_makes():
     p_values = [smf.ols("y ~ x + z", rows).fit().pvalues.z for rows in (frame, frame.drop(7))]
     assert p_values[0] < 0.05 < p_values[1]
     section = page_one(frame, predictors=["x", "z"])
-    assert section.all(Table)[0].columns[-1][1] == ["yes", "yes*"]
-    assert "the main finding stands, but the link with z is no longer clear" in section.prose
+    assert section.all(Table)[0].columns[-1][1] == ["yes", "unsure*"]
+    assert "It is unsure if a further check disagrees." in section.prose and "also a clear link" not in section.prose
 
 
 def test_a_gross_error_that_spares_the_slope_is_still_to_be_checked():
     frame = BASE.assign(x=X.round(), y=9 * X.round() + E.clip(-2.5, 2.5) + 60 * (BASE.t == np.argmax(X.round() == 5)))
     limits = smf.ols("y ~ x", frame[frame.y - 9 * frame.x < 30]).fit().conf_int().T.x
-    reads(prose(frame), "stands, at about # (95% interval: # to #). Check it for a mistake", sum(limits) / 2, *limits)
+    reads(
+        prose(frame),
+        "stands, at about # (95% interval: # to #). It is worth checking for a mistake",
+        sum(limits) / 2,
+        *limits,
+    )
 
 
 def test_the_widest_gap_does_not_rest_on_a_group_of_one():
@@ -321,8 +319,8 @@ def test_a_forecast_says_that_the_series_has_lately_run_high():
 def test_another_figure_of_the_table_that_leaves_its_interval_is_given():
     frame = BASE.assign(y=30 * X + 2 * Z + E)
     frame.loc[7, ["x", "z", "y"]] = 30, 40, 0
-    sizes = [smf.ols("y ~ x + z", rows).fit().params.z for rows in (frame.drop(7), frame)]
-    reads(prose(frame, predictors=["x", "z"]), "In that case, the figure for z becomes about +#, instead of #.", *sizes)
+    size = smf.ols("y ~ x + z", frame.drop(7)).fit().params.z
+    reads(prose(frame, predictors=["x", "z"]), "z as rough: if unusual cases are left out, it is about +#.", size)
 
 
 def test_a_file_in_blocks_of_yes_and_no_is_not_called_dependent():
@@ -336,7 +334,7 @@ def test_a_row_that_is_no_finding_but_makes_the_figure_is_named():
     fits = [smf.ols("y ~ x", rows).fit() for rows in (frame.drop(7), frame)]
     assert 0.5 < fits[1].get_influence().cooks_distance[0][7] < 1
     pattern = (
-        "much sway over the fit: source row 8. Without it, the link with x is still clear, but its size is about #"
+        "much sway over the fit: source row 8. Without it, the finding stands: the main figure is about #, which is"
     )
     reads(prose(frame), pattern, fits[0].params.x)
 
@@ -366,9 +364,9 @@ def test_a_row_that_makes_one_group_s_figure_is_not_called_harmless():
     frame = BASE[:40].assign(y=2 * X[:40] * (BASE.g[:40] == "elm") + 3 * E[:40])
     frame.loc[frame[frame.g == "elm"].x.idxmax(), "y"] += 18
     rest = frame.drop(frame[frame.g == "elm"].x.idxmax())
-    sizes = [smf.ols("y ~ x", rows[rows.g == "elm"]).fit().params.x for rows in (rest, frame)]
+    sizes = [smf.ols("y ~ x", rows).fit().params.x for _, rows in rest.groupby("g")]
     text = prose(frame, predictors=["x", "g", {"interaction": ["x", "g"]}], focus="x")
-    reads(text, "the figure for the “elm” group becomes about +#, instead of +#.", *sizes)
+    reads(text, "the figures become about +# for ash and +# for elm. Those still differ clearly.", *sizes)
 
 
 def test_an_unclear_interaction_leads_with_one_figure_and_a_clear_one_names_a_doubtful_group():
@@ -382,7 +380,7 @@ def test_an_unclear_interaction_leads_with_one_figure_and_a_clear_one_names_a_do
 
 def test_an_experiment_gets_no_caution_about_causes():
     frame = BASE.assign(y=3 * X + E)
-    assert "need not be a cause" in prose(frame) and "cause" not in prose(frame, experiment=True)
+    assert "does not by itself show" in prose(frame) and "cause" not in prose(frame, experiment=True)
 
 
 def test_a_category_that_is_unclear_as_a_whole_has_no_clear_row():
@@ -412,5 +410,5 @@ def test_a_link_that_the_opening_withdraws_is_not_then_stated():
     frame["y"] = BASE.t**2 / 200 + 3 * (frame.g == "late") + E / 2
     frame["h"] = np.where(BASE.t < 20, "first", "then")
     text = prose(frame, predictors=["g", "h", "t"], focus=["g", "h"])
-    assert "the link with h is no longer clear" in text
+    assert "result for h as rough: if the model is allowed to bend, it is no longer clear" in text
     assert "Allowing for all the rest" not in text

@@ -349,7 +349,7 @@ def check_figure(doc, figure, kind, is_page_one=False):
         strengths(m, words, *charts, legends=figure.legends)
     else:
         if is_page_one:
-            charts[0].take_cautioned_rows(m, words)
+            charts[0].take_cautioned_rows(m, words, doc.page.sections["summary"].prose)
             if m.is_weighted:
                 charts[0].has_weights(m.column(m.numeric[0]), m.column("y"), m.w)
         CHECKS[kind](m, words, *charts)

@@ -103,7 +103,7 @@ def test_a_calibration_leads_with_the_samples_that_it_can_measure(tmp_path):
 def test_a_level_of_one_row_is_the_last_caution():
     frame = LINE.assign(g=["lone", *"ab" * 59, "a"], y=LINE.y + 4 * NOISE[0] ** 2)
     prose = page_one(frame, predictors=["x", "g"]).prose
-    assert "leans heavily" not in prose and prose.index("straight line") < prose.index("Only one row has g = lone")
+    assert "leans heavily" not in prose and prose.index("and then") < prose.index("Only one row has g = lone")
 
 
 def test_many_values_are_not_to_become_a_category():
@@ -141,7 +141,7 @@ def test_page_one_says_that_it_allows_for_clusters():
     prose = page_one(LINE.assign(school=np.arange(120) % 40), standard_errors={"cluster": "school"}).prose
     assert (
         "intervals allow for the grouping by school (40 groups)" in prose
-        and "whether each school is independent" in prose
+        and "assume that each school is independent" in prose
     )
 
 
@@ -160,7 +160,7 @@ def test_a_level_of_one_row_hides_no_other_influential_row():
     frame.loc[50, ["x", "y"]] = 25, 0
     assert smf.ols("y ~ x + g", frame[1:]).fit().get_influence().cooks_distance[0][49] > 1
     prose = page_one(frame, predictors=["x", "g"]).prose
-    assert "source row 51. Check it" in prose and "But the main finding leans heavily on one case" in prose
+    assert "source row 51. Its value" in prose and "But the main finding leans heavily on one case" in prose
 
 
 def test_a_few_months_are_ticked_by_month():
@@ -198,9 +198,7 @@ def test_a_peak_that_is_only_the_parabola_s_is_doubted():
     frame["y"] = (5 * frame.x + frame.age.clip(upper=32) / 6 + random.normal(0, 2, 9000)).round(2)
     config = {"predictors": ["x", {"poly": "age", "degree": 2}]}
     assert "curvature" not in files_of(frame, config, "json")["out.json"].decode()
-    assert (
-        "peaks" not in opening(frame, **config) and "may really be a levelling off" in page_one(frame, **config).prose
-    )
+    assert "peaks" not in opening(frame, **config) and "so it may only level off" in page_one(frame, **config).prose
 
 
 def test_an_interaction_that_is_not_clear_is_not_said_to_be_there():
@@ -210,7 +208,8 @@ def test_an_interaction_that_is_not_clear_is_not_said_to_be_there():
     assert unclear in opening(frame, predictors=["x", "g", {"interaction": ["x", "g"]}], focus="g")
     text = opening(frame, predictors=["x", "h", {"interaction": ["x", "h"]}], focus="h")
     gap = smf.ols("y ~ center(x) * h", frame).fit().params["h[T.south]"]
-    assert unclear in text
+    assert 0.05 < smf.ols("y ~ x * h", frame).fit().pvalues.iloc[-1] < 0.08
+    assert "there are signs, just short of clear, that it varies with x." in text
     reads(text, "The best estimate is about #", abs(gap))
 
 
@@ -235,8 +234,8 @@ def test_a_gap_too_small_for_its_interval_has_no_power_of_ten():
 def test_a_link_that_only_the_other_factors_hide_is_told():
     frame = LINE.assign(z=LINE.x + np.roll(NOISE[1], 1) / 4, y=LINE.x + NOISE[1] / 2)
     assert smf.ols("y ~ z", frame).fit().pvalues.z < 1e-9 < 0.05 < smf.ols("y ~ x + z", frame).fit().pvalues.z
-    assert "The link with z is clear if taken alone, but not once" in opening(frame, predictors=["x", "z"])
-    assert "taken alone" not in opening(frame.assign(z=np.roll(NOISE[1], 1)), predictors=["x", "z"])
+    assert "Taken alone, there is a clear link with z, which" in page_one(frame, predictors=["x", "z"]).prose
+    assert "Taken alone" not in page_one(frame.assign(z=np.roll(NOISE[1], 1)), predictors=["x", "z"]).prose
 
 
 def test_the_trough_of_a_factor_that_does_not_lead_is_told():
@@ -249,14 +248,14 @@ def test_a_gap_between_codes_that_never_overlap_is_called_a_projection():
     frame = LINE.assign(t=np.arange(120), later=1 * (np.arange(120) > 30))
     frame["y"] = frame.t * (1 + frame.later) + NOISE[0]
     prose = page_one(frame, predictors=["t", "later", {"interaction": ["t", "later"]}], time="t").prose
-    assert "those figures are only projections" in prose and "need not be a cause" in prose
+    assert "those figures are only projections" in prose and "does not by itself show" in prose
 
 
 def test_a_reversal_is_told_for_an_entry_that_does_not_lead():
     frame = LINE.assign(z=LINE.x + NOISE[1] / 2)
     frame["y"] = 3 * frame.x - frame.z + np.roll(NOISE[0], 1) / 9
     assert smf.ols("y ~ z", frame).fit().tvalues.z > 2 and smf.ols("y ~ x + z", frame).fit().tvalues.z < -2
-    text = opening(frame, predictors=["x", "z"])
+    text = page_one(frame, predictors=["x", "z"]).prose
     assert "each extra unit of x" in text and "the link with z runs the other way" in text
 
 

@@ -148,5 +148,5 @@ def test_a_template_that_extends_slides_can_show_what_they_leave_out(tmp_path):
 def test_the_finding_is_the_title_of_the_summary_s_first_slide():
     slides, report = (Document(Choice("line", each), sections=["summary"]).page for each in ("slides", "report"))
     first = slides.slides[0]
-    assert f"{first.title} {first.blocks[0].text}" == report.all(Paragraph)[0].text
+    assert f"{first.title} {first.blocks[0].text}" == report.all(Paragraph)[0].text.partition(" Overall,")[0]
     assert first.all(Figure)

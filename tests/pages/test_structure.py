@@ -141,7 +141,9 @@ def test_per_cent_and_money_read_as_people_write_them(unit, change, value):
     doc = Document(Choice("short answers"), labels={"y": {"unit": unit}}, sections=["summary"])
     prose = doc.page.sections["summary"].prose
     cents = "0" * (unit == "$")  # money has two decimals or none
-    assert f"+{change.format('1.3' + cents)} in y" in prose and f"is {value.format('10.2' + cents)} (" in prose
+    assert (
+        f"increase of {change.format('1.3' + cents)} in y" in prose and f"is {value.format('10.2' + cents)} (" in prose
+    )
 
 
 def test_a_users_template_gets_the_right_parts(tmp_path):

@@ -7,7 +7,7 @@ import statsmodels.api as sm
 
 from tests.pages import changes
 from tests.pages.changes import LOGS
-from tests.pages.claims_summary import end_words
+from tests.pages.claims_summary import bend_leads, end_words
 from tests.pages.digits import NUMBER, is_rounding_of, shows, value_of
 from tests.pages.figures import NEAR, Chart
 from tests.pages.oracle import Factor, floats
@@ -35,7 +35,7 @@ def step_cell(m, words, column, change):
 
 
 def test_the_table_has_each_predictor_with_its_step_change_and_interval(doc):
-    if "summary" not in doc.sections:
+    if "summary" not in doc.sections or bend_leads(doc):
         return
     m, words, tables = doc.model, doc.words, doc.page.sections["summary"].all(Table)
     assert len(tables) == (len(m.columns) > 1 or len(changes.changes_of(m, m.columns[0])) > 1)
@@ -149,7 +149,7 @@ def test_the_chart_shows_the_leading_predictor_with_the_others_held_fixed(doc):
         "held_trough": stated_turn(m) is not None and m.b[-1] > 0,
     }
     assert {key: words.says(figure.caption, CAPTIONS[key]) for key in notes} == notes
-    chart.take_cautioned_rows(m, words)
+    chart.take_cautioned_rows(m, words, doc.page.sections["summary"].prose)
     check_groups(m, words, chart) if column in m.levels else check_curves(m, words, chart, column)
     chart.is_done()
 

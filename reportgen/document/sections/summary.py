@@ -17,14 +17,14 @@ from reportgen.fitting.breaks import Break
 from reportgen.i18n.text import Styled, Text, joined
 from reportgen.i18n.units import is_scaled
 from reportgen.prose.accounting import rows_lost
-from reportgen.prose.accuracy import typical_miss
-from reportgen.prose.basis import basis
+from reportgen.prose.accuracy import accuracy_with, typical_miss
+from reportgen.prose.basis import basis, for_scale
 from reportgen.prose.cautions import Cautions, cautions
 from reportgen.prose.changes import Changes
 from reportgen.prose.comparison import comparison_first, ranking
 from reportgen.prose.effects import Effects, Step
 from reportgen.prose.headline import finding, the_others, the_rest_in_focus
-from reportgen.prose.predictions import following_the_break, prediction_in_words
+from reportgen.prose.predictions import below_any_case, following_the_break, prediction_in_words
 from reportgen.prose.suitability import all_clear, share_explained, share_in_brief
 from reportgen.prose.unadjusted import unadjusted
 from reportgen.prose.verdicts import judgement
@@ -62,7 +62,7 @@ def write(context: Context) -> Drafts:
     if found.doubt:
         opening = [joined(first, found.doubt), joined(*lead.support)]
     intro = [Paragraph(each) for each in (context.outline.preface, context.analysis.intro) if each]
-    accuracy = _accuracy(context, changes, lead)
+    accuracy = _accuracy(context, changes, lead, found.bend.line if found.bend else None)
     # A line that breaks has no one equation.
     has_equation = not found.line and _has_readable_equation(context, changes)
     for plan in PLANS[1:] if asked or context.outline.is_teaching else PLANS:
@@ -82,13 +82,19 @@ def write(context: Context) -> Drafts:
 
 
 def _finding(context: Context, changes: Changes, found: Cautions) -> Lead:
-    first, *rest = *comparison_first(context), *finding(changes, found.bend)
-    doubted = found.qualified if found.doubt else ()
+    first, *rest = *comparison_first(context), *finding(changes, found.bend, found.detail)
+    doubted = found.qualified if found.doubt else found.unsure
+    scale = None if context.outline.is_teaching else for_scale(changes)
     return Lead(
         first,
-        [*the_rest_in_focus(changes, doubted), *the_others(changes), *unadjusted(changes), *basis(context)],
-        partial(effects_table, changes, found.qualified),
-        finding_chart(context, changes, found.line),
+        [
+            *the_rest_in_focus(changes, doubted),
+            *the_others(changes, found.unsure),
+            unadjusted(changes),
+            *basis(context, scale),
+        ],
+        partial(effects_table, changes, found),
+        finding_chart(context, changes, found),
         detail=rest,
     )
 
@@ -109,14 +115,16 @@ def _has_readable_equation(context: Context, changes: Changes) -> bool:
     return is_short and (context.outline.is_teaching or (is_plain and design.has_one_x))
 
 
-def _accuracy(context: Context, changes: Changes, lead: Lead) -> Text:
+def _accuracy(context: Context, changes: Changes, lead: Lead, line: Break | None) -> Text:
+    """Of the broken line, where that leads."""
     design = context.design
-    share = share_in_brief(context, is_of_the_whole={*(changes.effects.focus or design.columns)} != {*design.columns})
+    is_of_the_whole = {*(changes.effects.focus or design.columns)} != {*design.columns}
+    miss, share = lead.accuracy or typical_miss(changes), share_in_brief(context, is_of_the_whole=is_of_the_whole)
     if context.outline.is_teaching and not design.response.transform:
         share = share_explained(context)
-    return joined(
-        lead.accuracy or typical_miss(changes), share, None if comparison_first(context) else ranking(context)
-    )
+    elif line:
+        miss, share = accuracy_with(changes, line, is_of_the_whole=is_of_the_whole), joined()
+    return joined(miss, share, None if comparison_first(context) else ranking(context))
 
 
 def _how_well(context: Context, text: Text, *, with_equation: bool) -> Drafts:
@@ -133,6 +141,7 @@ def _predictions(context: Context, most: int, line: Break | None) -> Drafts:
     told: list[Text | None] = []
     for at in range(count if count <= most else 1):
         told.append(prediction_in_words(context, context.estimates, at))
+        told.append(None if context.outline.is_teaching else below_any_case(context, at))
         told.append(following_the_break(context, line, at) if line else None)
     if count > most and context.outline.has("prediction"):
         told.append(
@@ -155,7 +164,7 @@ def _cautions(context: Context, asked: Lead | None, of_the_model: list[Text], mo
     slopes = [each.p_value for each in inference.coefficients[context.design.intercept :] if each.p_value is not None]
     has_link = not inference.overall or inference.is_clear(min([inference.overall.p_value, *slopes]))
     is_about_a_link = has_link and not (asked or is_a_trend or context.fit.is_exact or context.analysis.experiment)
-    cause = words.say("If the data is not from an experiment, a link need not be a cause.") if is_about_a_link else None
+    cause = words.say("A link does not by itself show a cause.") if is_about_a_link else None
     if len(found) > most + 1 and context.outline.has("diagnostics"):
         more = words.say_count(
             "The checks in this report raise {count} more point.",

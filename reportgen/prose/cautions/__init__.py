@@ -4,25 +4,30 @@ Its reader never sees the config, so the keys and the statistician's remedies st
 out to make little difference share one sentence, and the one that most changes the finding is told right after it.
 """
 
-from collections.abc import Iterator
+from functools import reduce
 from typing import NamedTuple
 
 from reportgen.config.job import FindingCode
 from reportgen.fitting.breaks import Break
 from reportgen.fitting.diagnostics import ROWS_KEPT
 from reportgen.i18n.text import Styled, Text, joined
+from reportgen.prose.bends import Bend
 from reportgen.prose.cautions.bends import Bends
-from reportgen.prose.cautions.caution import Caution, Doubt, Gravity
+from reportgen.prose.cautions.caution import Caution, Doubt, Gravity, Teller
 from reportgen.prose.cautions.intervals import Intervals
-from reportgen.prose.cautions.rows import Rows
+from reportgen.prose.cautions.rows import MOST_NAMED_AT_ONCE, Rows
+from reportgen.prose.cautions.variation import Variation
 from reportgen.prose.changes import Changes
 from reportgen.prose.forecast import recent_misses
 from reportgen.prose.missed_season import season_doubt
+from reportgen.prose.misses import uneven_misses
 from reportgen.prose.subject import BriefSubject
 from reportgen.prose.suitability import concerns
+from reportgen.prose.unadjusted import rests_on_the_controls
 from reportgen.prose.verdicts import Judgement
 
 MOST_RINGED = 5  # rows
+SPOILERS: tuple[FindingCode, ...] = ("unequal_variance", "autocorrelation")
 
 
 class Cautions(NamedTuple):
@@ -30,48 +35,85 @@ class Cautions(NamedTuple):
     told: list[Text]  # the gravest first
     rows: tuple[int, ...]
     line: Break | None
-    bend: Text | None  # that opens the page
+    bend: Bend | None  # that opens the page
+    detail: Text | None  # that follows the finding
     qualified: frozenset[str]  # the table's entries
+    unsure: frozenset[str]  # those of them whose verdicts a remedy changes
+
+
+def _of_the_findings(changes: Changes, is_about_a_link: bool) -> tuple[dict[FindingCode, Caution], list[Caution]]:
+    """A caution for each that is not told by another, and those of the bends that are no finding."""
+    judged, of_bends = concerns(BriefSubject(changes.result, changes.words)), Bends(changes, is_about_a_link)
+    # Bends come first, as one that opens the page changes what the rest are about.
+    bent = _caution(of_bends, "curvature", judged["curvature"]) if "curvature" in judged else None
+    bends = [*of_bends.of_lesser_bends(bent), of_bends.of_doubted_turns()] if is_about_a_link else []
+    teller = Teller(changes, is_about_a_link, is_bent=any(each and each.opening for each in (bent, *bends)))
+    by_code = {
+        code: bent if bent and code == "curvature" else _caution(teller, code, each) for code, each in judged.items()
+    }
+    line = _line_of([*by_code.values(), *bends])
+    if line and _has_a_group_apart(changes, line):
+        bends = [each for each in bends if not each.line]
+        by_code = {code: each for code, each in by_code.items() if not each.line}
+    elif line:
+        by_code = {code: each for code, each in by_code.items() if not _is_explained(changes, code, each, line)}
+    if any(by_code.get(code, Caution()).text for code in SPOILERS):  # it has doubted the same intervals
+        by_code.pop("non_normal", None)
+    if "outlier" in by_code and "influential" in by_code:
+        by_code.pop(_lesser_of_the_rows(changes, by_code), None)
+    return by_code, bends
+
+
+def _line_of(found: list[Caution]) -> Break | None:
+    return next((each.line for each in found if each.line), None)
+
+
+def _of_a_forecast(changes: Changes, by_code: dict[FindingCode, Caution]) -> list[Caution]:
+    if not by_code.keys() & {"curvature", "autocorrelation"}:
+        return list(by_code.values())
+    recent = recent_misses(changes)
+    first = Caution(recent, doubt=Doubt(Gravity.SIZE, recent, joined()) if recent else None)
+    # Its intervals are in doubt already.
+    return [first, *(each for code, each in by_code.items() if code not in ("unequal_variance", "non_normal"))]
+
+
+def _of_a_report(changes: Changes, by_code: dict[FindingCode, Caution], bends: list[Caution]) -> list[Caution]:
+    """With what is no finding, but could still mislead someone who reads only this page."""
+    found, intervals = [*by_code.values(), *bends], Intervals(changes, True)
+    if not _line_of(found):
+        if varying := Variation(changes, True).of_the_lead():
+            found = [varying, *(each for each in found if not each.is_of_combinations)]
+        if not changes.result.flagged_rows:
+            found.append(Rows(changes, True).of_the_most_swaying())
+        found += [intervals.of_the_weights(), Caution(rests_on_the_controls(changes))]
+    return found if "response_kind" in by_code else [*found, Caution(intervals.below_zero())]
 
 
 def cautions(changes: Changes, *, is_about_a_link: bool, is_teaching: bool) -> Cautions:
     """`is_about_a_link` is false where the page leads with a forecast, a baseline or a calibration."""
-    judged = concerns(BriefSubject(changes.result, changes.words))
-    by_code = {code: _caution(changes, is_about_a_link, code, each) for code, each in judged.items()}
-    bends = Bends(changes, is_about_a_link).of_lesser_bends(by_code.get("curvature")) if is_about_a_link else []
-    line = next((each.line for each in (*by_code.values(), *bends) if each.line), None)
-    if line and _has_a_group_apart(changes, line):
-        line, bends = None, [each for each in bends if not each.line]
-        by_code = {code: each for code, each in by_code.items() if not each.line}
-    if line:
-        by_code = {code: each for code, each in by_code.items() if not _is_explained(changes, code, each, line)}
-    if by_code.get("unequal_variance", Caution()).text:  # it has doubted the same intervals
-        by_code.pop("non_normal", None)
-    if "outlier" in by_code and "influential" in by_code:
-        by_code.pop(_lesser_of_the_rows(changes, by_code), None)
-    if changes.result.analysis.forecast and by_code.keys() & {"curvature", "autocorrelation"}:
-        for code in ("unequal_variance", "non_normal"):  # its intervals are in doubt already
-            by_code.pop(code, None)
-    found = [*by_code.values(), *bends]
-    if is_about_a_link and not (line or changes.result.flagged_rows or is_teaching):
-        found.append(Rows(changes, is_about_a_link).of_the_most_swaying())
-    if is_about_a_link and not (is_teaching or "response_kind" in by_code):
-        found.append(Caution(Intervals(changes, is_about_a_link).below_zero()))
-    if changes.result.analysis.forecast and by_code.keys() & {"curvature", "autocorrelation"}:
-        recent = recent_misses(changes)
-        found.insert(0, Caution(recent, doubt=Doubt(Gravity.SIZE, recent, joined()) if recent else None))
+    by_code, bends = _of_the_findings(changes, is_about_a_link)
+    if changes.result.analysis.forecast:
+        found = _of_a_forecast(changes, by_code)
+    elif is_about_a_link and not is_teaching:
+        found = _of_a_report(changes, by_code, bends)
+    else:
+        found = [*by_code.values(), *bends]
     bend = next((each.opening for each in found if each.opening), None)
+    if bend and is_teaching:  # a lecture is about its one slope, which must stay in the opening
+        bend = bend._replace(slopes=None)
     doubts = (each.doubt for each in found if each.doubt and not (bend and each.doubt.gravity == Gravity.SIZE))
     gravest = max(doubts, key=lambda each: each.gravity, default=None)
     told = [_after_the_opening(changes, each, gravest) for each in found]
-    qualified = [name for each in found for name in each.unsettled]
+    qualified = [name for each in found for name in (*each.unsettled, *each.shaken.columns)]
     return Cautions(
-        joined(Styled("strong", gravest.text), gravest.more) if gravest else None,
-        [text for text in (*told, *_of_the_harmless(changes, found)) if text],
+        joined(Styled("strong", gravest.text)) if gravest else None,
+        [text for text in (*told, _of_the_shaken(changes, found), _of_the_harmless(changes, found)) if text],
         tuple(row for each in found if len(each.rows) <= MOST_RINGED for row in each.rows),
-        line,
+        _line_of(found),
         bend,
+        next((each.detail for each in found if each.detail), None),
         frozenset([*qualified, changes.effects.lead.column] if gravest else qualified),
+        frozenset(name for each in found for name in each.shaken.flipped),
     )
 
 
@@ -84,22 +126,37 @@ def _after_the_opening(changes: Changes, caution: Caution, gravest: Doubt | None
     return caution.text
 
 
-def _of_the_harmless(changes: Changes, found: list[Caution]) -> Iterator[Text]:
-    """A fault that changes another entry of the table gets a sentence, if no earlier one has doubted that entry."""
-    doubted, faults = set[str](), []
-    for each in found:
-        if each.others and not doubted.issuperset(each.unsettled):
-            doubted.update(each.unsettled)
-            yield each.others
-        elif each.harmless:
-            faults.append(each.harmless)
-    if faults:
-        yield changes.words.say_count(
-            "The checks found {faults}. That makes little difference to the main finding.",
-            "The checks found {faults}. Each makes little difference to the main finding.",
-            len(faults),
-            faults=changes.words.listing(faults),
+def _of_the_shaken(changes: Changes, found: list[Caution]) -> Text | None:
+    """In one sentence. A new figure for each of several would leave the reader to choose among them."""
+    words, doubted = changes.words, {name for each in found for name in each.unsettled}
+    pairs = [(name, each) for each in found for name in each.shaken.columns if name not in doubted]
+    if not (columns := list(dict.fromkeys(name for name, _ in pairs))):
+        return None
+    name, first = pairs[0]
+    if len(columns) == 1 and (outcome := first.shaken.outcomes.get(name)):
+        x = changes.names.column(name)
+        return words.say(
+            "Take the result for {x} as rough: if {remedy}, {outcome}.", x=x, remedy=first.remedy, outcome=outcome
         )
+    remedies = dict.fromkeys(each.remedy for _, each in pairs)
+    return words.say_count(
+        "Take the result for {x} as rough: it changes if {remedy}.",
+        "Take the results for {x} as rough: they change if {remedy}.",
+        len(columns),
+        x=changes.names.listed(columns),
+        remedy=reduce(lambda one, other: words.plain("{one}, or if {other}", one=one, other=other), remedies),
+    )
+
+
+def _of_the_harmless(changes: Changes, found: list[Caution]) -> Text | None:
+    if not (faults := [each.harmless for each in found if each.harmless]):
+        return None
+    return changes.words.say_count(
+        "The checks found {faults}. That makes little difference to the main finding.",
+        "The checks found {faults}. Each makes little difference to the main finding.",
+        len(faults),
+        faults=changes.words.listing(faults),
+    )
 
 
 def _has_a_group_apart(changes: Changes, line: Break) -> bool:
@@ -125,38 +182,40 @@ def _is_explained(changes: Changes, code: FindingCode, caution: Caution, line: B
 def _lesser_of_the_rows(changes: Changes, by_code: dict[FindingCode, Caution]) -> FindingCode:
     """Two lists of rows, each with its own figure, would leave the reader with three figures."""
     rows = {each.code: set(each.rows) for each in changes.result.findings}
+    if rows["influential"] < rows["outlier"] and len(rows["outlier"]) <= MOST_NAMED_AT_ONCE:
+        return "influential"
 
     def weight(code: FindingCode) -> tuple[int, bool, bool]:
         caution, holds_both = by_code[code], rows[code] >= rows["outlier"] | rows["influential"]
         is_short = len(rows[code]) < ROWS_KEPT
         return (
             caution.doubt.gravity if caution.doubt else 0,
-            bool(caution.text or caution.unsettled),
+            bool(caution.text or caution.shaken.columns),
             holds_both and is_short,
         )
 
     return "outlier" if weight("outlier") <= weight("influential") else "influential"
 
 
-def _caution(changes: Changes, is_about_a_link: bool, code: FindingCode, judged: Judgement) -> Caution:
+def _caution(teller: Teller, code: FindingCode, judged: Judgement) -> Caution:
+    changes, is_about_a_link, is_bent = teller.changes, teller.is_about_a_link, teller.is_bent
     verdict, say, statement = changes.result.verdict(code), changes.words.say, judged.statement
     assert verdict is not None
     if not verdict.is_raised:
         return Caution(joined(statement, say("If the rows come in groups, the intervals may be too narrow.")))
-    bends, intervals = Bends(changes, is_about_a_link), Intervals(changes, is_about_a_link)
+    bends, intervals = Bends(changes, is_about_a_link), Intervals(changes, is_about_a_link, is_bent=is_bent)
     match code:
         case "curvature" if is_about_a_link:
             return bends.of_a_bend(verdict, judged)
         case "curvature" if changes.result.analysis.forecast:
             return bends.of_a_forecast(verdict, statement)
         case "outlier" | "influential":
-            return Rows(changes, is_about_a_link).of_rows(verdict, judged)
+            return Rows(changes, is_about_a_link, is_bent=is_bent).of_rows(verdict, judged)
         case "autocorrelation":
             return intervals.of_dependence(verdict, judged)
         case "unequal_variance":
-            return intervals.of_the_errors(
-                verdict, judged, changes.words.plain("an uneven spread in the model's misses")
-            )
+            judged = judged._replace(statement=uneven_misses(changes) or statement)
+            return intervals.of_the_errors(verdict, judged, changes.words.plain("the data's uneven scatter"))
         case "non_normal":
             return Caution(intervals.of_the_shape(statement))
         case "collinearity":
@@ -165,6 +224,8 @@ def _caution(changes: Changes, is_about_a_link: bool, code: FindingCode, judged:
             return intervals.of_the_response(verdict, statement)
         case "few_clusters":
             return intervals.of_few_clusters(judged)
+        case "missed_season" if is_about_a_link and not changes.is_time(changes.effects.lead.column):
+            return Caution(statement)
         case "missed_season" if doubt := season_doubt(changes.subject):
             rest = say("Have the repeating pattern added to the model before relying on its predictions.")
             return Caution(statement, doubt=Doubt(Gravity.LINK, doubt, rest))

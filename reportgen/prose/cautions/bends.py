@@ -5,17 +5,20 @@ from dataclasses import replace
 from reportgen.fitting.breaks import Break
 from reportgen.fitting.causes import MOST_STRAYS, PLAIN_PATTERN
 from reportgen.fitting.findings import LEVEL, Verdict
-from reportgen.fitting.remedies import missed_partner
-from reportgen.i18n.text import Text, continuing, joined
+from reportgen.fitting.partners import missed_partner
+from reportgen.fitting.remedies import remedied
+from reportgen.i18n.text import Text, joined
 from reportgen.prose.bends import Bend, bend_in
 from reportgen.prose.cautions.caution import Caution, Teller
-from reportgen.prose.consequences import other_links
+from reportgen.prose.consequences import Consequence, shaken_by
 from reportgen.prose.effects import Effects
 from reportgen.prose.headline import has_a_lead
+from reportgen.prose.misses import worst_stretch
 from reportgen.prose.verdicts import Judgement
 
 PLAIN_BREAK = 16  # residual variances, which a search among straight data gains about once in 1,000
 AMPLE_DF = 100  # from which the leading line is looked at more closely, if its rows are independent
+MOST_SHAPES = 2  # of the other entries, that are put in words
 MOST_BENDS = 4  # that are looked into, as each takes a fit
 
 
@@ -31,7 +34,7 @@ class Bends(Teller):
         column = verdict.columns[0] if verdict.columns else lead.column
         if not verdict.columns and len(self.result.design.columns) > 1:
             if (other := missed_partner(self.result, lead.column)) != lead.column:
-                return Caution(self._of_combinations(other))
+                return Caution(self._of_combinations(other), is_of_combinations=True)
             verdict = replace(verdict, columns=(column,))
             judged = Judgement(
                 self.say("The model misses some of the shape of the link with {x}.", x=names.column(column))
@@ -43,33 +46,41 @@ class Bends(Teller):
         lead, x = self.effects.lead, self.subject.names.column(column)
         if column == lead.column and (bend := bend_in(self.changes, lead)):
             return self._of_the_lead(bend)
+        statement = joined(judged.statement, self._worst_stretch(column))
         is_straight = column == lead.column and lead.kind == "single"
         if not is_straight and (found := self.consequence(verdict)):
-            fault = self.words.plain("a bend in the link with {x}", x=x)
-            if column in self.result.design.origins:
-                fault = self.words.plain("a bend in the trend over time")
-            if found.text:
-                advice = self.say("Until the model allows for that, take the finding as provisional.")
-                if found.keeps_the_link:
-                    advice = self.say("So take the size of the link as approximate.")
-                return self.allowing_for(
-                    self.words.plain("a more flexible curve") if column == lead.column else fault,
-                    found,
-                    judged.statement,
-                    advice,
-                )
-            if column == lead.column:
-                fault = self.words.plain("some detail that the curve misses")
-            is_entry = column in self._entries  # `of_lesser_bends` tells those
-            allowing = self.say("Allowing for {fault},", fault=fault)
-            return self.despite(allowing, found, Caution(harmless=None if is_entry else fault))
+            return self.shaking(self._of_a_refit(column, found, statement), found, self._following)
         if column != lead.column:
             return Caution() if column in self._entries else Caution(judged.statement)
         if not self.effects.is_clear(lead):
-            return Caution(joined(judged.statement, self.say("That could hide a link.")))
-        return Caution(
-            self.say("The line fits some ranges of {x} better than others, so its figure is only an average.", x=x)
-        )
+            return Caution(joined(statement, self.say("That could hide a link.")))
+        if lead.kind == "curve":
+            return self._of_rough_curves([column])
+        rough = self.say("The line fits some ranges of {x} better than others, so its figure is only an average.", x=x)
+        return Caution(joined(rough, self._worst_stretch(column)))
+
+    def _of_a_refit(self, column: str, found: Consequence, statement: Text) -> Caution:
+        is_lead = column == self.effects.lead.column
+        fault = self.words.plain("a bend in the link with {x}", x=self.subject.names.column(column))
+        if column in self.result.design.origins:
+            fault = self.words.plain("a bend in the trend over time")
+        if found.text:
+            advice = self.say("Until the model allows for that, take the finding as provisional.")
+            if found.keeps_the_link:
+                advice = self.say("So take the size of the link as approximate.")
+            fault = self.words.plain("a more flexible curve") if is_lead else fault
+            return self.allowing_for(fault, found, statement, advice)
+        if is_lead:
+            return Caution(harmless=self.words.plain("some detail that the curve misses"))
+        return Caution(harmless=None if column in self._entries else fault)  # `of_lesser_bends` tells those
+
+    def _worst_stretch(self, column: str) -> Text | None:
+        is_told = column == self.effects.lead.column and not self.effects.groups(column)
+        return worst_stretch(self.changes, column) if is_told else None
+
+    @property
+    def _following(self) -> str:
+        return self.words.term("they change if…", "the model is allowed to bend")
 
     @property
     def _entries(self) -> list[str]:
@@ -86,7 +97,9 @@ class Bends(Teller):
         levels = {lead.column: LEVEL} if is_ample else {}
         patterns = rows.diagnostics.bend_patterns()
         real = [each for each in patterns if each.p_value < levels.get(each.column or "", PLAIN_PATTERN)]
-        is_from_strays = 0 < len(verdict.rows) <= MOST_STRAYS or (outliers and "studentised_apart" in outliers.figures)
+        outlasts_them = verdict.is_raised and self.result.fit.df >= AMPLE_DF
+        is_from_strays = 0 < len(verdict.rows) <= MOST_STRAYS and not outlasts_them
+        is_from_strays |= bool(outliers and "studentised_apart" in outliers.figures)
         real = [] if is_from_strays or verdict.has_intercept_added else sorted(real, key=lambda each: each.p_value)
         bent = told.bent if told else None
         untold = self._entries if bent == lead.column else [lead.column, *self._entries]
@@ -101,62 +114,80 @@ class Bends(Teller):
             and not (self.result.fit.is_exact or verdict.has_intercept_added)
         ):
             tried[lead.column] = None if is_from_strays else bend_in(self.changes, lead, PLAIN_BREAK)
-        sharp = {name: bend for name, bend in tried.items() if bend and bend.is_sharp}
-        own = sharp.pop(lead.column, None)
+        own = tried.pop(lead.column, None)
+        is_plain = any(each.column == lead.column and each.p_value < PLAIN_PATTERN for each in real)
         # Where another predictor's bend moves the finding, the lead's own may be only its echo.
-        found = [self._of_the_lead(own)] if own and not (told and bent and told.text) else []
+        is_echo = told and bent and told.text and not (own and self._outlasts(verdict, lead.column))
+        found = [self._of_the_lead(own)] if own and own.text and (own.is_sharp or is_plain) and not is_echo else []
+        sharp: dict[str, Bend | None] = {name: bend for name, bend in tried.items() if bend and bend.is_sharp}
+        if bent in self._entries and told and not told.text:
+            sharp = {bent: tried.get(bent)} | sharp
+        elif bent:
+            sharp.pop(bent, None)
         if line := next((each.line for each in (told, *found) if each and each.line), None):
             sharp = {name: bend for name, bend in sharp.items() if _still_bends(line, name)}
-        if turning := [name for name, bend in sharp.items() if bend.turns]:
-            text = self.words.say_count(
-                "The link with {x} changes direction, so its figure in the table is only an average.",
-                "The links with {x} change direction, so their figures in the table are only averages.",
-                len(turning),
-                x=self.subject.names.listed(turning),
+        curves = [name for name in (lead.column, *self._entries) if self.effects.of(name).kind == "curve"]
+        rough = [name for name in curves if name in sharp or (name != bent and self.effects.is_rough(name))]
+        straight = {name: bend for name, bend in sharp.items() if name not in curves}
+        return [
+            *found,
+            *([self._of_entries(straight)] if straight else []),
+            *([self._of_rough_curves(rough)] if rough else []),
+        ]
+
+    def _outlasts(self, verdict: Verdict, column: str) -> bool:
+        """Whether its bend is still there once the finding's is followed."""
+        curved = remedied(self.result, verdict)
+        return curved is not None and Effects(curved).is_rough(column)
+
+    def _of_entries(self, bends: dict[str, Bend | None]) -> Caution:
+        slopes = [
+            bend.slopes for bend in bends.values() if bend and bend.slopes and bend.is_sharp and not bend.is_marginal
+        ]
+        if len(slopes) == len(bends) <= MOST_SHAPES and not any(map(self.changes.is_time, bends)):
+            text = joined(
+                *(each.shape() for each in slopes),
+                self.words.say_count(
+                    "The table gives only the overall slope.", "The table gives only the overall slopes.", len(bends)
+                ),
             )
-            found.append(Caution(text, unsettled=tuple(turning)))
-        found += self._of_rough_curves(bent)
-        unsaid = [bent] if bent in self._entries and told and not told.text else []
-        if entries := [name for name in (*unsaid, *(each for each in sharp if each != bent)) if name not in turning]:
+        else:
             text = self.words.say_count(
                 "The link with {x} bends, so its figure in the table is only an average.",
                 "The links with {x} bend, so their figures in the table are only averages.",
-                len(entries),
-                x=self.subject.names.listed(entries),
+                len(bends),
+                x=self.subject.names.listed(list(bends)),
             )
-            found.append(Caution(text, unsettled=tuple(entries)))
-        return found
+        return Caution(text, unsettled=tuple(bends))
 
-    def _of_rough_curves(self, told: str | None) -> list[Caution]:
-        names = (self.effects.lead.column, *self._entries)
-        curves = [name for name in names if name != told and self.effects.of(name).kind == "curve"]
-        if not (rough := [name for name in curves if self.effects.is_rough(name)]):
-            return []
+    def _of_rough_curves(self, columns: list[str]) -> Caution:
+        x = self.subject.names.listed(columns)
+        text = self.say("The data strays from the fitted curve in {x}, so its figures are approximate.", x=x)
+        where = self._worst_stretch(columns[0]) if len(columns) == 1 else None
+        return Caution(joined(text, where), unsettled=tuple(columns))
+
+    def of_doubted_turns(self) -> Caution:
+        """Of the other entries. The opening tells the finding's own."""
+        if not (columns := [name for name in self._entries if self.effects.doubted_stretch(name)]):
+            return Caution()
         text = self.say(
-            "The data strays from the fitted curve in {x}. So its figures are approximate, and any peak or trough may "
-            "really be a levelling off.",
-            x=self.subject.names.listed(rough),
+            "The fitted curve in {x} turns, but the data alone does not bear that out, so it may only level off.",
+            x=self.subject.names.listed(columns),
         )
-        if not any(map(self.effects.has_clear_turn, rough)):
-            text = self.say(
-                "The data strays from the fitted curve in {x}, so its figures are approximate.",
-                x=self.subject.names.listed(rough),
-            )
-        return [Caution(text, unsettled=tuple(rough))]
+        return Caution(text, unsettled=tuple(columns))
 
     def _of_the_lead(self, bend: Bend) -> Caution:
         lead = self.effects.lead
         x = self.subject.names.column(lead.column)
         if bend.text is None:
             return Caution(harmless=self.words.plain("a slight bend in the link with {x}", x=x))
-        others, unsettled = other_links(self.changes, Effects(bend.line.result), bent=lead.column)
-        others = joined(self.say("Allowing for the bend,"), continuing(others)) if others else others
+        others = None
         if partners := [name for name in self.effects.partners(lead.column) if name in self._entries]:
-            rough = self.say(
+            others = self.say(
                 "The table ignores the bend, so its figures for {x} are rough.", x=self.subject.names.listed(partners)
             )
-            others = joined(others, rough)
-        caution = Caution(line=bend.line, unsettled=(lead.column, *unsettled, *partners))
+        shaken = shaken_by(self.changes, Effects(bend.line.result), bent=lead.column)
+        caution = Caution(line=bend.line, unsettled=(lead.column, *partners), shaken=shaken, remedy=self._following)
         if bend.is_marginal or not (bend.is_sharp and has_a_lead(self.changes)):
             return caution._replace(
                 text=joined(bend.text, self.say("So the main finding gives only an average."), others)
@@ -166,8 +197,8 @@ class Bends(Teller):
         elif self.changes.is_time(lead.column):
             rest = self.say("The trend has changed, so quote the figure for the period concerned.")
         else:
-            rest = self.say("The link with {x} bends, so quote the figure for the range concerned.", x=x)
-        return caution._replace(text=joined(rest, others), opening=bend.text)
+            rest = self.say("The overall slope blurs two different ones, so quote the figure for the range concerned.")
+        return caution._replace(text=joined(rest, others), opening=bend)
 
     def _of_combinations(self, other: str | None) -> Text:
         """For a pattern that no one bend accounts for."""

@@ -1,15 +1,17 @@
 """Cautions about how far the intervals can be trusted."""
 
+from reportgen.fitting.design import Factor
 from reportgen.fitting.findings import SMALL_DF, Verdict
 from reportgen.fitting.remedies import WANDERING
 from reportgen.i18n.text import Text, joined
 from reportgen.prose.cautions.caution import Caution, Doubt, Gravity, Teller
+from reportgen.prose.consequences import Consequence
 from reportgen.prose.verdicts import Judgement
 
 MOST_OVERSHOOT = 0.05  # of the response's range
 FAR_FROM_ZERO = 4  # residual SDs
 FAR_BEYOND_CHANCE = 20  # an F statistic, once it is shrunk for the correlation
-FEW_BELOW = 0.02  # of the rows
+FEW_BELOW, FEWEST_BELOW = 0.02, 3  # as a share of the rows, and in rows
 FAR_FROM_BORDERLINE = 0.01  # a p-value, as a share of its level
 
 
@@ -18,7 +20,8 @@ class Intervals(Teller):
         statement = joined(statement, self._overshoot(), self.below_zero())
         found = None if self.has("unequal_variance") else self.consequence(verdict)
         if found and found.is_grave:
-            return self.allowing_for(self.words.plain("the kind of outcome"), found, statement, None)
+            fault = self.words.plain("the kind of outcome")
+            return self._shaking(self.allowing_for(fault, found, statement, None), found, fault)
         return Caution(statement)
 
     def below_zero(self) -> Text | None:
@@ -31,7 +34,9 @@ class Intervals(Teller):
             return None
         fitted = rows.projection.fitted(slice(None))
         count, is_far = int((fitted < 0).sum()), fitted.min() < -MOST_OVERSHOOT * high
-        if count < max(int(FEW_BELOW * len(fitted)), 1) or not (is_far or self.result.response_kind):
+        if count < max(FEW_BELOW * len(fitted), min(FEWEST_BELOW, len(fitted) / 10)) or not (
+            is_far or self.result.response_kind
+        ):
             return None
         return self.say(
             "For {some} of the {rows} the model predicts less than zero, so it is only a rough guide at that end.",
@@ -51,7 +56,7 @@ class Intervals(Teller):
         if fitted.max() <= high or fitted.min() >= low:
             beyond = self.words.plain("below 0%") if fitted.min() < low else self.words.plain("above 100%")
         return self.say(
-            "For {some} of the {rows} it gives a share {beyond}, so a straight line is only a rough guide.",
+            "For {some} of the {rows} it gives a share {beyond}, so it is only a rough guide at the extremes.",
             beyond=beyond,
             some=count,
             rows=self.subject.names.rows(len(fitted)),
@@ -101,20 +106,42 @@ class Intervals(Teller):
             single = self.say("The forecast's intervals do not allow for it.")
         if verdict.code in self.result.inference.method.allows_for:
             return Caution(joined(judged.statement, single) if single else None)
+        rough = self.say("The intervals do not allow for that, so take them as a rough guide.")
         if found := self.consequence(verdict):
             if not found.text:
                 # Only the checks need tell of an uneven spread that changes nothing.
                 stands = Caution(harmless=None if verdict.code == "unequal_variance" else fault)
                 stands = Caution(joined(judged.statement, single)) if single else stands
-                return self.despite(self.say("Allowing for {fault},", fault=fault), found, stands)
+                return self._shaking(stands, found, fault)
             told = self.allowing_for(fault, found, judged.statement, None)
-            unsettled = self.say("That leaves the finding unsettled.")
-            doubt = told.doubt and told.doubt._replace(rest=joined(judged.statement, unsettled))
-            return told._replace(text=joined(told.text, single), doubt=doubt)
+            doubt = told.doubt and told.doubt._replace(rest=joined(judged.statement, rough))
+            return self._shaking(told._replace(text=joined(told.text, single), doubt=doubt), found, fault)
         if verdict.code != "autocorrelation" and self.has("autocorrelation"):
             return Caution()  # that caution has already doubted the intervals
-        rough = self.say("The intervals do not allow for that, so take them as a rough guide.")
         return Caution(joined(judged.statement, rough))
+
+    def of_the_weights(self) -> Caution:
+        """Plain intervals take a heavy row to be as much more precise, which a count of people seldom makes it."""
+        column, verdict = self.result.analysis.weights, Verdict("unequal_variance", "raised")
+        if not isinstance(column, str) or self.result.inference.is_robust or self.has("unequal_variance"):
+            return Caution()
+        weights = self.result.spread(Factor(column))
+        if weights.sd < weights.mean or not (self.result.rows and self.result.rows.diagnostics):
+            return Caution()
+        if not (found := self.consequence(verdict)):
+            return Caution()
+        fault = self.words.plain("the uneven weights")
+        statement = self.say(
+            "The weighting by {name} lets some cases count for far more than others.",
+            name=self.subject.names.column(column),
+        )
+        return self._shaking(
+            self.allowing_for(fault, found, statement, None) if found.text else Caution(), found, fault
+        )
+
+    def _shaking(self, caution: Caution, found: Consequence, fault: str) -> Caution:
+        remedy = self.words.term("they change if…", "the intervals allow for {fault}", fault=fault)
+        return self.shaking(caution, found, remedy)
 
     def of_the_shape(self, statement: Text) -> Text | None:
         """With enough rows, an estimate's interval does not need a bell curve."""
@@ -129,6 +156,9 @@ class Intervals(Teller):
         columns = [name for name in verdict.columns if name in (self.effects.focus or verdict.columns)]
         if not (columns and self.is_about_a_link):
             return None
+        tests = (self.effects.of(name).test for name in columns)
+        if all(test and test.p_value < FAR_FROM_BORDERLINE * self.result.inference.significance for test in tests):
+            return None  # they have been told apart in spite of it
         if len(columns) > 1:
             return self.say(
                 "There is much overlap between {names}, so it is hard to tell their links apart. The intervals allow "

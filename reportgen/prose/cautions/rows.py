@@ -3,11 +3,13 @@
 import numpy as np
 
 from reportgen.data.table import Labels
+from reportgen.fitting.design import Factor
 from reportgen.fitting.diagnostics import ROWS_KEPT
 from reportgen.fitting.findings import Verdict
 from reportgen.fitting.remedies import remedied
 from reportgen.i18n.text import Text, continuing, joined
-from reportgen.maths.rounding import brief
+from reportgen.maths import reals
+from reportgen.maths.rounding import at_place, brief, magnitude
 from reportgen.prose.calibration import limits_in_words
 from reportgen.prose.cautions.caution import Caution, Doubt, Gravity, Teller, doubt_of
 from reportgen.prose.consequences import Consequence
@@ -15,7 +17,7 @@ from reportgen.prose.verdicts import Judgement, rows_named
 
 SWAYING, FEWEST_DF = 0.5, 10  # Cook's distance; with fewer degrees of freedom, some row nearly always sways
 SHORTEST_PERIOD = 5  # rows
-HEAVY, MUCH_OF_THE_WEIGHT = 3, 0.08  # times the mean weight; a share of it all
+HEAVY, MUCH_OF_THE_WEIGHT = 2, 0.03  # times the mean weight; a share of it all
 MOST_HARMLESS_NAMED, MOST_NAMED_AT_ONCE = 2, 3  # rows
 
 
@@ -30,7 +32,9 @@ class Rows(Teller):
         if count >= ROWS_KEPT and self.result.response_kind and not (found and found.is_grave):
             return Caution()  # a count has its long tail by nature
         check = words.say_count(
-            "Check it for a mistake or a special cause.", "Check them for a mistake or a common cause.", count
+            "It is worth checking for a mistake or a special cause.",
+            "They are worth checking for a mistake or a common cause.",
+            count,
         )
         if heavy := self._of_their_weight(verdict) if found and found.text else None:
             statement, check = heavy, joined()
@@ -39,8 +43,7 @@ class Rows(Teller):
         if not found:
             return Caution(joined(statement, check if verdict.code == "outlier" else judged.advice), rows=verdict.rows)
         if not found.text:
-            caution = self._of_harmless_rows(verdict)
-            return self.despite(self.say("Without {fault},", fault=str(caution.harmless)), found, caution)
+            return self._shaking(self._of_harmless_rows(verdict), found)
         without = words.say_count("Without it,", "Without them,", count)
         if count >= ROWS_KEPT and not heavy:  # the search stops there
             without = words.say("Without the {some} farthest,", some=count)
@@ -57,8 +60,10 @@ class Rows(Teller):
         elif count <= MOST_NAMED_AT_ONCE and self.result.analysis.id:
             opening = words.say("But the main finding leans heavily on {rows}.", rows=rows_named(self.subject, verdict))
         doubt = doubt_of(found, joined(opening, outcome), joined(statement, check))
-        text = joined(statement, outcome, found.others, check)
-        return Caution(text, doubt=doubt, rows=verdict.rows, unsettled=found.unsettled)
+        return self._shaking(Caution(joined(statement, outcome, check), doubt=doubt, rows=verdict.rows), found)
+
+    def _shaking(self, caution: Caution, found: Consequence) -> Caution:
+        return self.shaking(caution, found, self.words.term("they change if…", "unusual cases are left out"))
 
     def _of_standards(self, verdict: Verdict, statement: Text, check: Text) -> Caution | None:
         """One bad standard can raise a calibration's limits severalfold, and so hide a sample."""
@@ -100,8 +105,7 @@ class Rows(Teller):
             self.say("But the main finding leans heavily on the period from {start} to {end}.", **period), outcome
         )
         doubt = doubt_of(found, opening, joined(statement, advice))
-        text = joined(statement, outcome, found.others, advice)
-        return Caution(text, doubt=doubt, rows=verdict.rows, unsettled=found.unsettled)
+        return self._shaking(Caution(joined(statement, outcome, advice), doubt=doubt, rows=verdict.rows), found)
 
     def of_the_most_swaying(self) -> Caution:
         """In a small sample, a row that is no finding can still make the figure."""
@@ -116,8 +120,7 @@ class Rows(Teller):
             return Caution()
         statement = self.say("One case has much sway over the fit: {rows}.", rows=rows_named(self.subject, verdict))
         without = self.words.say_count("Without it,", "Without them,", 1)
-        text = joined(statement, without, continuing(found.text), found.others)
-        return Caution(text, rows=verdict.rows, unsettled=found.unsettled)
+        return self._shaking(Caution(joined(statement, without, continuing(found.text)), rows=verdict.rows), found)
 
     def _are_in_unseen_levels(self, verdict: Verdict) -> bool:
         """Alone in levels of a long category that does not lead, whose own estimates the page does not give."""
@@ -160,10 +163,33 @@ class Rows(Teller):
                 count,
                 rows=rows_named(self.subject, verdict),
             )
+            statement = joined(statement, self._their_values(verdict))
         if weights := self.result.analysis.weights_source:
             opening = self.say("Given the weighting by {name},", name=self.subject.names.column(weights))
             return joined(opening, continuing(statement))
         return statement
+
+    def _their_values(self, verdict: Verdict) -> Text | None:
+        """A row's number alone tells the reader nothing. One with a name keeps its value off a page that is sent on."""
+        rows, names, y = self.result.rows, self.subject.names, self.result.design.response.column
+        if (
+            not rows
+            or self.result.analysis.id
+            or rows.time
+            or len(verdict.rows) > MOST_NAMED_AT_ONCE
+            or not self.is_about_a_link
+        ):
+            return None
+        place = magnitude(self.result.spread(Factor(y)).sd) - 2
+        shown = [at_place(reals.typed(value), place) for value in rows.table.numbers(y).values[list(verdict.rows)]]
+        values = [names.about(each, Factor(y)) for each in shown]
+        return self.words.say_count(
+            "Its value of {y} is {values}.",
+            "Their values of {y} are {values}.",
+            len(values),
+            y=names.column(y),
+            values=self.words.listing(values),
+        )
 
     def _of_harmless_rows(self, verdict: Verdict) -> Caution:
         words, count = self.words, len(verdict.rows)
@@ -177,4 +203,6 @@ class Rows(Teller):
             fault = words.say_count("one unusual case", "{count} unusual cases", count)
         if count > MOST_HARMLESS_NAMED or (self.result.analysis.weights_source and verdict.code == "outlier"):
             return Caution(harmless=str(fault))  # the checks name them; by its weight, a near row may be unusual
+        if not (self.result.analysis.id or self.result.analysis.time):  # a row's number means nothing to this reader
+            return Caution(harmless=str(fault))
         return Caution(harmless=f"{fault} ({rows_named(self.subject, verdict)})", rows=verdict.rows)

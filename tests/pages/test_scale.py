@@ -1,0 +1,122 @@
+"""What page one gives a reader to judge its finding by: plain levels, the unadjusted link, and where it misses."""
+
+import numpy as np
+import pytest
+import statsmodels.formula.api as smf
+
+from tests.pages.reading import Table
+from tests.pages.test_cautions import BASE, BOTH, E, X, Z, prose
+from tests.pages.test_page_one import opening, page_one, reads
+
+IS_ELM = BASE.g == "elm"
+PAID = BASE.assign(y=1 * (np.where(IS_ELM, -0.6, 0.6) < E))
+
+
+def test_a_gap_between_shares_gives_both():
+    reads(opening(PAID, predictors="g"), "That is about #% against #%.", *100 * PAID.groupby("g").y.mean()[::-1])
+
+
+def test_a_response_that_is_labelled_as_a_deed_reads_as_one():
+    text = prose(PAID, predictors="g", labels={"y": "paid their bill"})
+    assert "the share who paid their bill is" in text and "variation in whether they paid their bill" in text
+
+
+def test_an_unclear_link_that_runs_clearly_the_other_way_alone_says_so():
+    frame = BASE.assign(x=Z + np.roll(E, 5) / 2, y=2 * Z + E)
+    frame["y"] -= frame.x * (smf.ols("y ~ x + z", frame).fit().params.x + 0.1)
+    pattern = "With no allowance for other factors, the link with x runs the other way: an increase of about #."
+    reads(opening(frame, **BOTH), pattern, smf.ols("y ~ x", frame).fit().params.x)
+
+
+def test_the_control_that_makes_the_difference_is_named():
+    frame = BASE.assign(z=Z + 4 * IS_ELM, y=X + 2 * (Z + 4 * IS_ELM) + E)
+    fits = {held: smf.ols(f"y ~ g + {held}", frame).fit().params.iloc[1] for held in ("x", "z")}
+    assert fits["x"] > 6 and abs(fits["z"]) < 2
+    assert "The difference comes mostly from z." in opening(frame, predictors=["g", "x", "z"], focus="g")
+
+
+@pytest.mark.parametrize(("sign", "pace"), [(1, "speeding up"), (-1, "slowing")])
+def test_a_hint_of_a_bend_in_a_trend_has_its_direction(sign, pace):
+    frame = BASE.assign(year=1900 + BASE.t, square=(BASE.t - 60) ** 2, y=-BASE.t / 9 + E.clip(-2.3, 2.3))
+    fit = smf.ols("y ~ t + square", frame).fit()
+    frame["y"] -= frame.square * (fit.params.square + sign * 2.45 * fit.bse.square)
+    assert f"a hint that the trend has been {pace}." in prose(frame, predictors="year", time="year")
+
+
+def test_an_experiment_whose_plain_gap_alone_is_clear_gets_no_all_clear():
+    frame = BASE.assign(z=np.roll(E, 9) + IS_ELM / 2)
+    frame["y"] = frame.z / 2 + E
+    frame["y"] += IS_ELM * (0.25 - smf.ols("y ~ g + z", frame).fit().params.iloc[1])
+    plain, adjusted = (smf.ols(f"y ~ g{more}", frame).fit() for more in ("", " + z"))
+    assert plain.pvalues.iloc[1] < 0.05 < adjusted.pvalues.iloc[1]
+    text = prose(frame, predictors=["g", "z"], focus="g", experiment=True)
+    reads(text, "is about # higher for the “elm” group.", plain.params.iloc[1])
+    assert "So the evidence is borderline" in text and "The checks find no" not in text
+
+
+def test_a_few_heavy_rows_bring_the_robust_interval():
+    frame = BASE.assign(w=np.where(BASE.t % 30, 1, 40), y=3 * X + E)
+    model = smf.wls("y ~ x", frame, weights=frame.w)
+    limits = model.fit(cov_type="HC3", use_t=True).conf_int().T.x
+    assert np.ptp(limits) > 1.5 * np.ptp(model.fit().conf_int().T.x)
+    reads(prose(frame, weights="w"), "is less precise (95% interval: # to #).", *limits)
+
+
+def test_a_very_precise_figure_is_said_roundly_and_then_given_in_full():
+    frame = BASE.assign(y=19.6666 * X + E / 20)
+    fit = smf.ols("y ~ x", frame).fit()
+    reads(opening(frame), "about 19.7 in y (#; 95% interval: # to #).", fit.params.x, *fit.conf_int().T.x)
+
+
+def test_a_table_writes_out_thousands_as_its_sentences_do():
+    frame = BASE.assign(y=0.5 * X + Z + E)
+    (table,) = page_one(frame, predictors=["x", "z"], labels={"y": {"unit": "$1000"}}).all(Table)
+    reads(table.columns[2][1][1], "+$#", 1000 * smf.ols("y ~ x + z", frame).fit().params.x)
+
+
+@pytest.mark.parametrize(("sign", "way"), [(1, "much"), (-1, "little")])
+def test_a_curve_that_misses_says_where_and_which_way(sign, way):
+    frame = BASE.assign(y=30 * X + X**2 - sign * 9 * (np.abs(X - 3) < 0.6) + E / 2)
+    assert f"predicts too {way} where x is between about 2." in prose(frame, predictors={"poly": "x"})
+
+
+@pytest.mark.parametrize(("slope", "end"), [(9, "high"), (-9, "low")])
+def test_an_uneven_spread_is_placed(slope, end):
+    assert f"where its predictions are {end}." in prose(BASE.assign(y=slope * X + X * E), predict=[3])
+
+
+def test_an_interval_below_every_case_is_called_rough():
+    frame = BASE.assign(y=X * np.exp(E / 3))
+    assert "No case in the data is below zero" in prose(frame, predict=[1])
+    assert "below zero" not in prose(frame, predict=[9])
+
+
+def test_a_filter_goes_by_its_labels():
+    labels = {"k": {"label": "birth", "levels": {1: "single"}}, "x": {"unit": "days"}}
+    text = opening(BASE.assign(k=BASE.t % 3, y=X + E), where={"k": [1], "x": {"min": 2}}, labels=labels)
+    assert "where birth is single and x is at least 2 days." in text
+
+
+def test_a_level_of_two_clusters_does_not_make_the_headline():
+    frame = BASE.sample(600, replace=True, random_state=1).reset_index(drop=True).assign(unit=np.arange(600) // 10)
+    frame["g"] = np.where(frame.unit < 2, "oak", np.array(["ash", "elm", "fir"])[frame.unit % 3])
+    frame["y"] = frame.g.map({"ash": 0, "elm": 2, "fir": 4, "oak": 6}) + np.tile(E, 5)
+    assert "higher for “oak”" in opening(frame, predictors="g")
+    assert "higher for “fir”" in opening(frame, predictors="g", standard_errors={"cluster": "unit"})
+
+
+@pytest.mark.parametrize(
+    ("label", "unit", "subject"),
+    [
+        ("mileage", "miles", "Each extra mile goes"),
+        ("time since the launch", "months", "Each extra month since the launch goes"),
+        ("fertility", "children per woman", "Each rise of 1 child per woman in fertility goes"),
+        ("risk score", None, "Each rise of 1 in risk score goes"),
+    ],
+)
+def test_a_step_does_not_repeat_or_misname_its_unit(label, unit, subject):
+    assert opening(BASE.assign(y=X + E), labels={"x": {"label": label, "unit": unit}}).startswith(subject)
+
+
+def test_an_owned_average_takes_no_article():
+    assert "the Chile" not in prose(BASE.assign(y=X + Z + E), labels={"y": "Chile's mean rainfall"}, **BOTH)

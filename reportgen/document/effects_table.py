@@ -37,7 +37,8 @@ def effects_table(changes: Changes, cautions: Cautions, most_entries: int) -> Ta
     """None where the opening sentences have said it all."""
     effects, words = changes.effects, changes.words
     listed = [effects.of(name) for name in effects.focus]
-    listed = listed or sorted(effects.ranked, key=lambda each: each is not effects.lead)
+    others = (cautions.tabled.effects.of(each.column) for each in effects.ranked if each is not effects.lead)
+    listed = listed or [effects.lead, *others]
     slopes = cautions.bend.slopes if cautions.bend and not effects.partners(effects.lead.column) else None
     if len(listed) == 1 and not slopes and (len(listed[0].changes) < 2 or listed[0].is_long):
         return None
@@ -52,7 +53,9 @@ def effects_table(changes: Changes, cautions: Cautions, most_entries: int) -> Ta
     entries: list[Entry] = []
     shown: list[Effect] = []
     for effect in listed:
-        own = _entries(changes, effect, scale, is_in_full=effect in in_full)
+        own = _entries(
+            changes if effect is effects.lead else cautions.tabled, effect, scale, is_in_full=effect in in_full
+        )
         own = [entry._replace(mark="*" * (effect.column in cautions.qualified)) for entry in own]
         if slopes and effect is effects.lead:
             own = _with_both_slopes(changes, slopes, scale)
@@ -84,11 +87,12 @@ def effects_table(changes: Changes, cautions: Cautions, most_entries: int) -> Ta
         caption = words.say("The gaps in {y} between groups{allowing}.", y=y, allowing=allowing)
     else:
         caption = words.say("The change in {y} for each step{allowing}.", y=y, allowing=allowing)
+    bent = words.say("All but the overall slope allow for the bend.")
     note = joined(
         None if changes.subject.fit.is_exact else words.say("A change is clear if its interval excludes zero."),
         words.say("It is unsure if a further check disagrees.") if any(entry.is_unsure for entry in entries) else None,
         _note(changes, shown, listed[len(shown) :], in_full),
-        *others_alone(changes, cautions.unsure),
+        *(others_alone(changes, cautions.unsure) if cautions.tabled is changes else [bent]),
     )
     if any(entry.mark for entry in entries):
         note = joined(note, "*", words.say("A caution on this page bears on it."))

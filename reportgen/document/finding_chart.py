@@ -187,9 +187,9 @@ def _band(context: Context, view: HeldFixed) -> Text | None:
 def _adjusted(context: Context, view: HeldFixed) -> str:
     words = context.words
     if isinstance(view, AlongNumbers) and view.overlapping is not None:
-        return words.term("after the data in a chart", ", adjusted likewise on both axes")
+        return words.term("after the data in a chart", ", with the same allowance on both axes")
     if view.held:
-        return words.term("after the data in a chart", ", adjusted likewise")
+        return words.term("after the data in a chart", ", with the same allowance")
     if isinstance(view, AlongNumbers) and view.by and not view.is_grouped:
         return words.term("after the data in a chart", ", adjusted for {x}", x=str(context.names.column(view.by)))
     return ""
@@ -209,5 +209,5 @@ def _dots(context: Context, view: HeldFixed) -> Text | None:
     dots = plain_density_note(context, adjusted) or say("Dots are the data{adjusted}.", adjusted=adjusted)
     return joined(
         dots,
-        say("Dots beyond the possible range are drawn at its edge.") if view.share_impossible else None,
+        say("Any that this would put out of range are drawn at the edge.") if view.share_impossible else None,
     )

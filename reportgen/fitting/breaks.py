@@ -135,13 +135,27 @@ def predicted_by(line: Break, points: Encoded, position: int) -> Fraction:
     return Predictions(Encoded(line.result.design, table), line.result.inference, line.result.rows, {})[0].fit
 
 
+def _straightened(design: Design, column: str) -> tuple[Regressor, ...]:
+    return tuple(each for each in design.regressors if column not in each.columns or each.factors == (Factor(column),))
+
+
+def slope_within(result: Result, column: str, start: float, end: float) -> Estimate | None:
+    """Of a straight line in place of the column's curve, through the rows of one stretch alone."""
+    assert result.rows is not None
+    x, design = result.rows.data.base_values(Factor(column)), result.design
+    table = result.rows.table.take(np.flatnonzero((start <= x) & (x <= end)))
+    if not (found := refitted(result, replace(design, regressors=_straightened(design, column)), table)):
+        return None
+    line = Contrasts(found, found.fit.estimates)
+    return line.estimates([line.rate(Factor(column), Fraction(1), {})])[0]
+
+
 def slopes_beside(result: Result, column: str, turn: Fraction) -> list[Estimate] | None:
     """Of a straight line on each side of a curve's turn. A parabola must turn, whether or not the data does."""
     factor, design = Factor(column), result.design
-    straight = tuple(each for each in design.regressors if column not in each.columns or each.factors == (factor,))
     assert result.rows is not None
     table = _with_the_break(result.rows.data, factor, turn, is_step=False)
-    joined = refitted(result, _with_twins(design, straight, factor, ADDED), table)
+    joined = refitted(result, _with_twins(design, _straightened(design, column), factor, ADDED), table)
     if not (joined and (lines := Break(factor, turn, False, joined).unjoined)):
         return None
     below, change = (lines.rate(each, Fraction(1), {}) for each in (factor, Factor(ADDED)))

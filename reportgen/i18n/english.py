@@ -6,7 +6,7 @@ from reportgen.i18n.grammar import IRREGULAR, Name
 
 # In an English message: a placeholder that stands where a noun can take "the".
 ENGLISH_SLOT = re.compile(
-    r"(?P<before>(?:\b(?:in|of|with|and|between|for|by|to|from|on|against|where|as|As|are|but)|,) )"
+    r"(?P<before>(?:\b(?:in|of|with|and|between|for|by|to|on|against|where|as|As|are|but)|,) )"
     r"\{(?P<name>[a-z_]+)\}(?!\s=)"
 )
 _NEEDS_THE = re.compile(r"[a-z]+(?<!s) of \S|(?:share|proportion|percentage) (?:on|with|in|[a-z]+ed|[a-z]+ing) \S")
@@ -22,6 +22,8 @@ _DEED = re.compile(
     r"(?:[a-z]{2,}(?<!e)ed|bought|got|had|left|made|paid|took|won)"
     r" (?:an?|the|their|to|for|in|on|at|within|by|up|out|again)\b"
 )
+_AFTER_THEY = {"has": "have", "is": "are", "was": "were", "owns": "own", "uses": "use", "holds": "hold"}
+_NOUNS_TOO = {"own", "use", "hold"}
 _DEGREES = {"low", "medium", "moderate", "high", "small", "large", "mild", "severe", "short", "long"}
 _CONTROLS = {"control", "placebo"}
 _SEXES = {"female": "females", "male": "males"}
@@ -40,8 +42,12 @@ def is_adverbial(level: str) -> bool:
     return bool(re.match(r"(?i)(?:before|after|during|with|without|in|on|at|near|far|not|under(?! \W?\d)) ", level))
 
 
-def is_a_deed(label: str) -> bool:
-    return bool(_DEED.match(label))
+def deed(label: str) -> str | None:
+    """A label such as "has a loan", as it would follow "they"."""
+    verb, _, rest = label.partition(" ")
+    if rest and verb in _AFTER_THEY:
+        return f"{_AFTER_THEY[verb]} {rest}"
+    return label if _DEED.match(label) or (rest and verb in _AFTER_THEY.values() and verb not in _NOUNS_TOO) else None
 
 
 def is_year(level: str, column: str) -> bool:

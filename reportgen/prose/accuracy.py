@@ -12,9 +12,7 @@ from reportgen.i18n.text import Text, continuing, joined
 from reportgen.maths import reals
 from reportgen.maths.rounding import brief, magnitude, rounded
 from reportgen.prose.changes import Changes
-from reportgen.prose.effects import Effects
 from reportgen.prose.steps import MOST_SAMPLED
-from reportgen.prose.subject import Subject
 from reportgen.prose.suitability import share_in_brief, whole_share
 
 WIDE_RATIO = Fraction(6, 5)  # beyond this, so many per cent above is too unlike so many below
@@ -31,9 +29,8 @@ def typical_miss(changes: Changes) -> Text | None:
 
 def accuracy_with(changes: Changes, line: Break, *, is_of_the_whole: bool) -> Text:
     """Of the line that breaks, and then of the straight one that the rest of the report has."""
-    say, subject = changes.words.say, Subject(line.result, changes.words)
-    miss = typical_miss(Changes(subject, Effects(line.result)))
-    told = joined(miss, share_in_brief(subject, is_of_the_whole=is_of_the_whole))
+    say, bent = changes.words.say, Changes.of(line.result, changes.words)
+    told = joined(typical_miss(bent), share_in_brief(bent.subject, is_of_the_whole=is_of_the_whole))
     straight = say(
         "With one straight line, as in the rest of this report, that is {share}.", share=whole_share(changes.subject)
     )

@@ -1,5 +1,6 @@
 """The parts of a sentence about a change: its size, its interval, its step and its groups."""
 
+import math
 import re
 from dataclasses import replace
 from decimal import Decimal
@@ -17,7 +18,7 @@ from reportgen.prose.effects import Change, Effects, Move, Scale, Step
 from reportgen.prose.steps import period_of
 from reportgen.prose.subject import Subject
 
-MOST_DIGITS = 4  # of a size in a sentence
+FINEST_PER_CENT = -2  # as a place, in one of 10 or more
 LONGEST_UNIT = 13  # in letters, that an interval repeats
 
 
@@ -28,6 +29,11 @@ class Shown(NamedTuple):
 
 def unsigned(shown: Rounded) -> Rounded:
     return replace(shown, digits=abs(shown.digits))
+
+
+def _in_tenths(value: Fraction, low: Fraction, high: Fraction) -> tuple[Rounded, Rounded, Rounded]:
+    """Nobody says "about 19.666%". The limits are rounded outward, so that they still hold the estimate."""
+    return rounded(value, -1), Rounded(math.floor(10 * low), -1, False), Rounded(math.ceil(10 * high), -1, False)
 
 
 def _bare(amount: str) -> str:
@@ -47,6 +53,13 @@ class Amounts:
         limits = None
         if size.limits and not self.effects.is_literal:
             value, low, high = summarised(size.value, *size.limits, decimals)
+            if (
+                change.scale == "percent"
+                and decimals is None
+                and value.place < FINEST_PER_CENT
+                and abs(value.value) >= 10
+            ):
+                value, low, high = _in_tenths(size.value, *size.limits)
             limits = low, high
             if size.value and not value.digits and magnitude(size.value) == value.place - 1:
                 value = brief(size.value, 1)
@@ -83,18 +96,8 @@ class Amounts:
             return self._points(shown, number)
         return self.difference(shown, response if scale == "model" else Factor(response.column), number)
 
-    def _headlined(self, change: Change) -> Rounded:
-        """Nobody says "about 19.666%". The interval's brackets then have those digits."""
-        value = self.shown(change).value
-        is_short = len(str(abs(value.digits))) <= MOST_DIGITS
-        if is_short or value.is_exact or self.effects.is_literal or self.subject.analysis.decimals is not None:
-            return value
-        return replace(
-            rounded(change.size.value, magnitude(change.size.value) - 2, value.is_scientific), is_exact=False
-        )
-
     def size(self, change: Change, *, is_bare: bool = False) -> str:
-        value = unsigned(self._headlined(change))
+        value = unsigned(self.shown(change).value)
         number = self.words.differences([value])[0]
         return self.words.hedged(
             number if is_bare else self.amount(value, change.scale, number), is_exact=value.is_exact
@@ -102,7 +105,7 @@ class Amounts:
 
     def size_like(self, change: Change, other: Change) -> str:
         """To the other's digits, unless that would hide the gap between them."""
-        like = unsigned(self._headlined(other))
+        like = unsigned(self.shown(other).value)
         shown = rounded(abs(change.size.value), like.place, like.is_scientific)
         if not shown.digits or shown.value == like.value:
             return self.size(change)
@@ -132,9 +135,6 @@ class Amounts:
         if not change.size.excludes_zero:
             return " " + self.words.plain("({level} interval: from {low} lower to {high} higher)", **values)
         values["low"] = _bare(low)  # a unit in words need stand only once
-        if self._headlined(change) != (value := self.shown(change).value):
-            size = _bare(self.amount(unsigned(value), change.scale))
-            return " " + self.words.plain("({size}; {level} interval: {low} to {high})", size=size, **values)
         return " " + self.words.plain("({level} interval: {low} to {high})", **values)
 
     def value(self, column: str, value: Value) -> str:

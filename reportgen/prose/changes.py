@@ -7,12 +7,15 @@ import numpy as np
 
 from reportgen.data.table import Integers, Labels
 from reportgen.fitting.design import Factor
+from reportgen.fitting.result import Result
 from reportgen.i18n.english import after_its_unit, singular
 from reportgen.i18n.text import Text
+from reportgen.i18n.wording import Wording
 from reportgen.maths.rounding import brief
 from reportgen.prose.amounts import Amounts
-from reportgen.prose.effects import Change, Effect, Move, Step
+from reportgen.prose.effects import Change, Effect, Effects, Move, Step
 from reportgen.prose.steps import tidied
+from reportgen.prose.subject import Subject
 
 FEWEST_IN_A_LEVEL = 5  # rows or clusters, where most levels have many more
 _NO_AMOUNT = re.compile(r"^number of|^nombre d| per |(?i:\b(hour|index|rate|rating|ratio|scale|score)$)")
@@ -31,6 +34,10 @@ def _clusters_in_each(column: Labels, clusters: Labels) -> Integers:
 
 
 class Changes(Amounts):
+    @classmethod
+    def of(cls, result: Result, words: Wording) -> "Changes":
+        return cls(Subject(result, words), Effects(result))
+
     def sentence(self, change: Change) -> Text:
         values = {"y": self.response(change.scale), "size": self.size(change), "interval": self.interval(change)}
         if isinstance(change.by, Move):

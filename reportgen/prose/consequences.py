@@ -17,6 +17,7 @@ from reportgen.prose.in_turn import is_told_by_group
 from reportgen.prose.subject import Subject
 
 MOST_SHIFT, MUCH_WIDER = Fraction(1, 10), Fraction(4, 3)  # of a figure, and of its interval
+FAR_WIDER = Fraction(7, 4)
 NOTABLE_SHIFT, LARGE_SHIFT, MUCH_NARROWER = Fraction(1, 4), Fraction(1, 3), Fraction(3, 2)
 
 
@@ -149,10 +150,10 @@ def _of_the_size(changes: Changes, after: Effects, figure: str) -> Consequence |
     shift, is_within = abs(new.size.value / old.size.value - 1), _is_within(new.size.value, old)
     if shift > (MOST_SHIFT if is_within else MOST_SHIFT / 2):
         values = {"figure": figure, "old": changes.size(old), "new": changes.size_like(new, old)}
-        if is_within and shift <= LARGE_SHIFT:
-            return Consequence(say("The finding stands: {figure} is {new}, which is within its interval.", **values))
+        if is_within and shift <= NOTABLE_SHIFT:
+            return Consequence(say("The finding stands: {figure} is {new}, inside the interval above.", **values))
         text = say("The link is still clear, but {figure} is {new} instead of {old}.", **values)
-        return Consequence(text, is_grave=shift > NOTABLE_SHIFT, keeps_the_link=True)
+        return Consequence(text, is_grave=shift > (LARGE_SHIFT if is_within else NOTABLE_SHIFT), keeps_the_link=True)
     if _width(new) > MUCH_WIDER * _width(old):
         return Consequence(
             say("The main finding stands, but is less precise{interval}.", interval=changes.interval(new))
@@ -249,7 +250,7 @@ def _has_moved(changes: Changes, after: Effects, column: str) -> bool:
     if effect.kind == "levels" and not effect.is_long:
         return any(_is_far(old, after.again(old, None)) for old in effect.changes if old.size.excludes_zero)
     pair = _single(changes, after, column)
-    return pair is not None and _is_far(*pair)
+    return pair is not None and (_is_far(*pair) or _width(pair[1]) > FAR_WIDER * _width(pair[0]))
 
 
 def _is_far(old: Change, new: Change) -> bool:
@@ -262,6 +263,8 @@ def _outcome(changes: Changes, after: Effects, column: str) -> str | None:
     if not (pair := _single(changes, after, column)):
         return None
     size = changes.signed(pair[1], like=pair[0])
+    if was == now and not _is_far(*pair):
+        return term("what becomes of a result", "it is far less precise{interval}", interval=changes.interval(pair[1]))
     if was == now:
         return term("what becomes of a result", "it is about {size}", size=size)
     if now:

@@ -12,12 +12,12 @@ from reportgen.prose.steps import landmarks
 
 WIGGLE = Fraction(1, 4)  # of the largest stretch
 EDGES = (0.05, 0.95)  # as quantiles
-PACE, FAR_STEEPER = 1.2, 2  # the ratio of two slopes that a reader can see, and one that stands out
+PACE = 1.2  # the ratio of two slopes that a reader can see
 
 
 def stated_of_a_curve(changes: Changes, effect: Effect) -> list[Change]:
     """The whole change, if the curve keeps to one direction; or else each stretch that is clear."""
-    if _rates(changes, effect):
+    if _is_one_way(changes, effect):
         return [_overall(changes, effect)]
     doubted = changes.effects.doubted_stretch(effect.column)
     clear = [each for each in effect.changes if each.size.excludes_zero is not False and each != doubted]
@@ -34,7 +34,7 @@ def curve_told(changes: Changes, effect: Effect) -> list[Text | None]:
     if effects.has_clear_turn(column):
         return [shape(changes, effect), size]
     if doubted := effects.doubted_stretch(column):
-        return [size, _unconfirmed(changes, doubted, is_first=doubted == effect.changes[0])]
+        return [size, _unconfirmed(changes, doubted)]
     if effects.is_rough(column):
         return [size]
     if effects.turns_among_the_rows(column):
@@ -48,11 +48,11 @@ def curve_told(changes: Changes, effect: Effect) -> list[Text | None]:
         if flat == effect.changes[0].by:
             level = changes.words.say("The curve is nearly level until {x} is {turn}.", **where)
         return [joined(size, level), changes.words.say("Between {start} and {end}, there is no clear change.", **ends)]
-    rates = _rates(changes, effect)
+    is_one_way = _is_one_way(changes, effect)
     if not effects.turns_in_a_tail(column):
         has_a_shape = effects.turning_point(column) is not None
-        return _course(changes, effect, rates) if rates else [size, shape(changes, effect) if has_a_shape else None]
-    course: list[Text | None] = _course(changes, effect, rates) if rates else [size]
+        return _course(changes, effect) if is_one_way else [size, shape(changes, effect) if has_a_shape else None]
+    course: list[Text | None] = _course(changes, effect) if is_one_way else [size]
     turn = effects.turning_point(column)
     assert turn is not None
     outermost = landmarks(changes.result, column, *EDGES)
@@ -72,12 +72,16 @@ def curve_told(changes: Changes, effect: Effect) -> list[Text | None]:
     return [*course, doubt]
 
 
-def _unconfirmed(changes: Changes, stretch: Change, *, is_first: bool) -> Text:
-    term, say = changes.words.term, changes.words.say
-    verb = term("the average…", "rises") if stretch.size.value > 0 else term("the average…", "falls")
-    if is_first:
-        return say("Before that the fitted curve {falls}, but the data alone shows no clear change there.", falls=verb)
-    return say("Beyond that the fitted curve {falls}, but the data alone shows no clear change there.", falls=verb)
+def _unconfirmed(changes: Changes, stretch: Change) -> Text:
+    assert isinstance(stretch.by, Move)
+    term = changes.words.term
+    start, end = (changes.value(stretch.column, at) for at in (stretch.by.start, stretch.by.end))
+    return changes.words.say(
+        "From {start} to {end} the fitted curve {falls}, but the data does not bear that out, and may be level.",
+        start=start,
+        end=end,
+        falls=term("the average…", "rises") if stretch.size.value > 0 else term("the average…", "falls"),
+    )
 
 
 def _next_stretch(changes: Changes, change: Change) -> Text:
@@ -93,13 +97,13 @@ def _largest(effect: Effect) -> Change:
     return max(effect.changes, key=lambda change: abs(change.size.value))
 
 
-def _rates(changes: Changes, effect: Effect) -> list[Fraction] | None:
-    """A curve's slopes from decile to decile, if it keeps to one direction."""
+def _is_one_way(changes: Changes, effect: Effect) -> bool:
+    """From decile to decile."""
     column, contrasts = effect.column, changes.effects.contrasts
     marks = landmarks(changes.result, column, *(at / 10 for at in range(1, 10)))
-    rates = [contrasts.value(contrasts.change(column, *pair, {})) / (pair[1] - pair[0]) for pair in pairwise(marks)]
-    is_one_way = len(rates) > 1 and min(rates) * max(rates) > 0 and not changes.effects.turns_among_the_rows(column)
-    return rates if is_one_way and effect.changes[0].scale != "model" else None
+    rises = [contrasts.value(contrasts.change(column, *pair, {})) for pair in pairwise(marks)]
+    is_one_way = len(rises) > 1 and min(rises) * max(rises) > 0 and not changes.effects.turns_among_the_rows(column)
+    return is_one_way and effect.changes[0].scale != "model"
 
 
 def _overall(changes: Changes, effect: Effect) -> Change:
@@ -109,9 +113,9 @@ def _overall(changes: Changes, effect: Effect) -> Change:
     return changes.effects.between(effect.column, first.start, last.end, {})
 
 
-def _course(changes: Changes, effect: Effect, rates: list[Fraction]) -> list[Text | None]:
+def _course(changes: Changes, effect: Effect) -> list[Text | None]:
     """Of a curve that keeps to one direction."""
-    words, overall, sizes = changes.words, _overall(changes, effect), list(map(abs, rates))
+    words, overall = changes.words, _overall(changes, effect)
     size = changes.sentence(overall)
     if not has_clear_bend(changes, effect.column):
         return [
@@ -120,16 +124,19 @@ def _course(changes: Changes, effect: Effect, rates: list[Fraction]) -> list[Tex
                 "The fit is a curve in {x}, though the data shows no clear bend.", x=changes.names.column(effect.column)
             ),
         ]
+    assert (
+        isinstance(overall.by, Move) and isinstance(overall.by.start, Fraction) and isinstance(overall.by.end, Fraction)
+    )
+    marks = overall.by.start, (overall.by.start + overall.by.end) / 2, overall.by.end
+    contrasts = changes.effects.contrasts
+    first, second = (abs(contrasts.value(contrasts.change(effect.column, *ends, {}))) for ends in pairwise(marks))
     pace = words.term("a curve rises or falls…", "but not at a steady rate")
     is_plain = overall.scale == "percent" or not changes.subject.design.response.transform  # a root's pace means little
-    if is_plain and sizes == sorted(sizes) and sizes[-1] > PACE * sizes[0]:
-        pace = words.term("a curve rises or falls…", "ever more steeply")
-    elif is_plain and sizes == sorted(sizes, reverse=True) and sizes[0] > PACE * sizes[-1]:
-        pace = words.term("a curve rises or falls…", "but ever more slowly")
-    elif is_plain and sizes[0] == max(sizes) > FAR_STEEPER * sizes[-1]:
-        pace = words.term("a curve rises or falls…", "most steeply at the start")
-    elif is_plain and sizes[-1] == max(sizes) > FAR_STEEPER * sizes[0]:
-        pace = words.term("a curve rises or falls…", "most steeply at the end")
+    # A polynomial's finer shape is its own, so only the two halves are compared.
+    if is_plain and second > PACE * first:
+        pace = words.term("a curve rises or falls…", "faster in the second half than in the first")
+    elif is_plain and first > PACE * second:
+        pace = words.term("a curve rises or falls…", "more slowly in the second half than in the first")
     if overall.scale == "percent":
         pace = words.plain("{pace} in percentage terms", pace=pace)
     if overall.size.value > 0:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Literal
 
-from reportgen.fitting.breaks import slopes_beside
+from reportgen.fitting.breaks import slope_within, slopes_beside
 from reportgen.fitting.contrasts import Contrasts, Estimate, Setting, Value, Weights, factor_at
 from reportgen.fitting.design import Factor
 from reportgen.fitting.distributions import FTest
@@ -210,19 +210,28 @@ class Effects:
         return is_curve and all(change.size.excludes_zero is not False for change in effect.changes)
 
     def doubted_stretch(self, column: str) -> Change | None:
-        """The side of a curve's turn whose own rows do not bear it out, where those of the other side do."""
+        """The one side of a curve's turn that the data does not bear out."""
         if column not in self._doubted:
-            turn, stretches = self.turning_point(column), self.of(column).changes
-            is_tried = len(stretches) == 2 and self.result.rows and self._turns_clearly_as_fitted(column)
-            slopes = slopes_beside(self.result, column, turn) if is_tried and turn is not None else None
-            sign = -1 if self.design.response.is_decreasing else 1
-            failed = [
-                stretch
-                for stretch, slope in zip(stretches, slopes or (), strict=False)
-                if slope.excludes_zero is False or sign * slope.value * stretch.size.value < 0
-            ]
+            is_tried = len(self.of(column).changes) == 2 and self.result.rows and self._turns_clearly_as_fitted(column)
+            failed = (self._unlike_two_lines(column) or self._unlike_their_own_rows(column)) if is_tried else []
             self._doubted[column] = failed[0] if len(failed) == 1 else None
         return self._doubted[column]
+
+    def _unlike_two_lines(self, column: str) -> list[Change]:
+        turn, sign = self.turning_point(column), -1 if self.design.response.is_decreasing else 1
+        slopes = slopes_beside(self.result, column, turn) if turn is not None else None
+        pairs = zip(self.of(column).changes, slopes or (), strict=False)
+        return [each for each, slope in pairs if not slope.excludes_zero or sign * slope.value * each.size.value < 0]
+
+    def _unlike_their_own_rows(self, column: str) -> list[Change]:
+        """Tried only where the data strays from the curve, as one stretch has few rows."""
+        sign, failed = -1 if self.design.response.is_decreasing else 1, []
+        for each in self.of(column).changes if self.is_rough(column) else ():
+            assert isinstance(each.by, Move)
+            slope = slope_within(self.result, column, float(each.by.start), float(each.by.end))
+            if slope and (not slope.excludes_zero or sign * slope.value * each.size.value < 0):
+                failed.append(each)
+        return failed
 
     def between(self, column: str, start: Value, end: Value, where: Setting) -> Change:
         return self._changes(column, [Move(start, end)], where)[0]

@@ -8,7 +8,7 @@ from reportgen.maths.rounding import brief, magnitude, rounded
 from reportgen.prose.bends import Bend
 from reportgen.prose.changes import Changes
 from reportgen.prose.curves import curve_told, stated_of_a_curve
-from reportgen.prose.effects import Change, Effect, Move
+from reportgen.prose.effects import Change, Effect, Effects, Move
 from reportgen.prose.in_turn import groups_in_turn, is_told_by_group, pooled
 from reportgen.prose.interpretation import averaging, shape
 from reportgen.prose.levels import levels_told, stated_gap
@@ -276,14 +276,16 @@ def has_a_lead(changes: Changes) -> bool:
     return inference.is_clear(inference.overall.p_value) and some_stand_out
 
 
-def the_others(changes: Changes, unsure: Container[str]) -> list[Text]:
+def the_others(changes: Changes, tabled: Effects, unsure: Container[str]) -> list[Text]:
     """One line on the controls or, with no focus, on the other clear links, and on a peak or a trough among them."""
     subject, say, effects = changes.subject, changes.words.say, changes.effects
     if not effects.focus:
         if not has_a_lead(changes):
             return []
         told = (effects.lead.column, *effects.partners(effects.lead.column))
-        others = [each for each in effects.ranked if each.column not in told and effects.is_clear(each)]
+        others = [
+            each for each in effects.ranked if each.column not in told and tabled.is_clear(tabled.of(each.column))
+        ]
         turning = (each for each in others if effects.has_clear_turn(each.column))
         shapes = [shape(changes, each) for each in turning if not effects.is_rough(each.column)][:1]
         if not (firm := [each.column for each in others if each.column not in unsure]):

@@ -38,13 +38,11 @@ def _between_levels(changes: Changes, gap: Change) -> Text:
     if changes.from_the_reference(changes.effects.of(gap.column)):
         if gap.size.value > 0:
             second = say(
-                "Compared with {other}, it is {size} higher for {one}{interval}, which is the widest such gap.",
+                "Compared with {other}, the widest gap is for {one}: {size} higher{interval}.",
                 **values,
             )
         else:
-            second = say(
-                "Compared with {other}, it is {size} lower for {one}{interval}, which is the widest such gap.", **values
-            )
+            second = say("Compared with {other}, the widest gap is for {one}: {size} lower{interval}.", **values)
     elif gap.size.value > 0:
         second = say("At the widest gap, it is {size} higher for {one} than for {other}{interval}.", **values)
     else:

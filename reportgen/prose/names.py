@@ -14,7 +14,7 @@ from reportgen.data.table import Labels, Numbers, Table, from_days, typed_form
 from reportgen.fitting.design import Factor, Regressor
 from reportgen.fitting.encoding import Encoded
 from reportgen.fitting.result import Result
-from reportgen.i18n.english import counted, is_a_deed, is_adverbial, is_plural
+from reportgen.i18n.english import counted, deed, is_adverbial, is_plural
 from reportgen.i18n.grammar import Name
 from reportgen.i18n.text import Number
 from reportgen.i18n.units import with_unit
@@ -39,14 +39,10 @@ class Names:
         if not label and (season := self.result.analysis.seasons.get(name)):
             return Name.of(self._cycle(season.cycle), "le")
         text = (label and label.label) or (rows.table.titles.get(name, name) if rows else name)
-        if self._is_a_deed(name, text):
-            return Name.of(f"whether they {text}")
+        is_yes_or_no = name == self.result.design.response.column and self.result.response_kind == "yes_no"
+        if is_yes_or_no and self.words.language == "en" and (done := deed(text)):
+            return Name.of(f"whether they {done}")
         return Name.of(text, label.article if label else None)
-
-    def _is_a_deed(self, name: str, text: str) -> bool:
-        """Such as "paid their bill", for a yes-or-no response."""
-        is_the_response = name == self.result.design.response.column and self.result.response_kind == "yes_no"
-        return is_the_response and self.words.language == "en" and is_a_deed(text)
 
     def _cycle(self, cycle: Cycle) -> str:
         match cycle:

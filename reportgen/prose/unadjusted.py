@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
+from reportgen.fitting.contrasts import Value
 from reportgen.fitting.moments import Y
 from reportgen.fitting.remedies import refitted
 from reportgen.i18n.text import Text, joined
@@ -160,16 +161,37 @@ def _gap(changes: Changes) -> Text | None:
 
 
 def _reason(changes: Changes) -> Text | None:
-    """The control that accounts for most of what the allowance does to the finding."""
-    fit, lead, shares = changes.result.fit, changes.effects.lead, defaultdict[tuple[str, ...], Fraction](Fraction)
-    if lead.kind != "single":
+    """The one of several controls that does most to move the finding from its plain figure."""
+    design, lead = changes.subject.design, changes.effects.lead
+    if len(design.columns) < 3:
         return None
-    own = _position(changes, lead.column)
-    for at, regressor in enumerate(changes.subject.design.coefficients):
-        if at != own and regressor.columns:
-            shares[regressor.columns] += fit.estimates[at] * fit.centred(own, at)
+    shares = defaultdict[tuple[str, ...], Fraction](Fraction)
+    for at, regressor in enumerate(design.coefficients):
+        if regressor.columns and lead.column not in regressor.columns:
+            shares[regressor.columns] += changes.result.fit.estimates[at] * _goes_with_the_lead(changes, at)
     total = sum(shares.values())
     columns = max(shares, key=lambda each: shares[each] * total)
     if not total or shares[columns] / total < MOST_OF_IT:
         return None
-    return changes.words.say("The difference comes mostly from {x}.", x=changes.names.listed(columns))
+    return changes.words.say(
+        "It is mostly the allowance for {x} that changes the figure.", x=changes.names.listed(columns)
+    )
+
+
+def _goes_with_the_lead(changes: Changes, term: int) -> Fraction:
+    """In proportion to the term's own slope on the leading predictor, or to its gap between the two stated levels."""
+    fit, lead = changes.result.fit, changes.effects.lead
+    if lead.kind == "single":
+        return fit.centred(_position(changes, lead.column), term)
+    terms = enumerate(changes.subject.design.coefficients)
+    sums = {each.factors[0].level: fit.sums[at] for at, each in terms if each.columns == (lead.column,)}
+
+    def mean(level: Value) -> Fraction:
+        if level in sums:
+            return Fraction(sums[str(level)][term]) / sums[str(level)][0]
+        total, count = (fit.sums[0][at] - sum(each[at] for each in sums.values()) for at in (term, 0))
+        return Fraction(total) / count
+
+    move = stated_changes(changes)[0].by
+    assert isinstance(move, Move)
+    return mean(move.end) - mean(move.start)

@@ -84,7 +84,7 @@ def test_groups_too_large_for_dots_show_their_middle_half():
     chart.is_done()
     assert chart.y.names == ["a (n = 800)", f"b (n = {ENGLISH.count(1600)})"]
     assert chart.column == ["typical", *(f"{value:.0f} kg" for value in np.exp(fit[0]))]
-    assert "the typical mass" in caption and "each group, adjusted likewise." in caption and "Dots" not in caption
+    assert "the typical mass" in caption and "each group, with the same allowance." in caption and "Dots" not in caption
 
 
 def test_two_categories_that_interact_are_drawn_in_blocks():
@@ -221,7 +221,7 @@ def test_a_predictor_that_overlaps_is_adjusted_too_and_its_band_turns_about_the_
     chart.take_band(lambda x: np.minimum(least(x), most(x)), lambda x: np.maximum(least(x), most(x)), span)
     chart.is_done()
     assert chart.x.title == "length (cm), adjusted"
-    assert caption.endswith("interval for its rise or fall. Dots are the data, adjusted likewise on both axes.")
+    assert caption.endswith("interval for its rise or fall. Dots are the data, with the same allowance on both axes.")
 
 
 def test_groups_whose_level_has_no_interval_show_that_of_their_gap():
@@ -268,7 +268,7 @@ def test_a_large_table_is_drawn_by_its_adjusted_means_and_owns_up_to_a_band_too_
     means = frame.groupby(pd.qcut(frame.x, 20), observed=True).mean()
     chart.take_points(means.x, means.adjusted)
     assert not chart.all("dot")
-    assert caption.endswith("too narrow to see. Each dot averages cases alike in length, adjusted likewise.")
+    assert caption.endswith("too narrow to see. Each dot averages cases alike in length, with the same allowance.")
 
 
 def test_the_dots_under_a_break_are_adjusted_by_the_fit_that_has_it():

@@ -125,7 +125,7 @@ def curve(m, words, column, found):
         first, (key, values) = (sentence(m, words, column, change, is_literal=False) for change in found)
         yield from (first, (f"then_{key}", values))
         return
-    course = {"bends_up": "climbs_faster", "bends_down": "falls_faster", "curve": "climbs_unevenly"}.get(key)
+    course = {"bends_up": "climbs_faster", "bends_down": "falls_faster", "curve": "climbs_slower"}.get(key)
     yield claim(course or key)
     overall = changes.move(m, column, found[0].ends[0], found[-1].ends[1])
     yield sentence(m, words, column, overall, is_literal=False)

@@ -38,7 +38,7 @@ held_band | The line shows the {kind} {y} against {x}…The band is the {level}%
 held_thin | The line shows the {kind} {y} against {x}…The {level}% interval is too narrow to see.
   | montre la {kind} de {y} en fonction de {x}…intervalle à {level} % est trop étroit
 held_allowing | , allowing for | , compte tenu d
-held_both | adjusted likewise on both axes. | corrigées de même sur les deux axes.
+held_both | with the same allowance on both axes. | corrigées de même sur les deux axes.
 held_peak | A diamond marks the peak. | Un losange marque le maximum.
 held_trough | A diamond marks the low point. | Un losange marque le minimum.
 """
@@ -103,9 +103,9 @@ trough | falls and then rises, and is lowest where {x} is {~value}{unit}.
   | baisse puis remonte, avec un minimum quand la valeur de {x} est de {~value}{unit}.
 bends_up | the fitted curve climbs ever more steeply. | la courbe ajustée monte de plus en plus vite.
 bends_down | the fitted curve falls ever more steeply. | la courbe ajustée descend de plus en plus vite.
-climbs_faster | It climbs, ever more steeply. | La courbe monte, de plus en plus vite.
-falls_faster | It falls, ever more steeply. | La courbe descend, de plus en plus vite.
-climbs_unevenly | It climbs, but not at a steady rate. | La courbe monte, mais pas à un rythme constant.
+climbs_faster | It climbs, faster in the second half | La courbe monte, plus vite dans la seconde moitié
+falls_faster | It falls, faster in the second half | La courbe descend, plus vite dans la seconde moitié
+climbs_slower | It climbs, more slowly in the second half | La courbe monte, plus lentement dans la seconde
 for_scale | Overall, the average {y} is {~value}{unit}. | Dans l'ensemble, la moyenne de {y} vaut {~value}{unit}.
 median_for_scale | Overall, the median {y} is {~value}{unit}.
   | Dans l'ensemble, la médiane de {y} vaut {~value}{unit}.

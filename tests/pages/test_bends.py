@@ -65,6 +65,25 @@ def test_a_bend_that_leads_gives_its_own_fit_and_then_the_straight_line_s():
     reads(prose(frame), pattern, bent.scale**0.5, 100 * bent.rsquared, 100 * straight.rsquared)
 
 
+def test_the_other_entries_allow_for_a_bend_that_opens_the_page():
+    frame = WHOLE.assign(z=Z + np.abs(WHOLE.x - 7))
+    frame["y"] = 20 * WHOLE.x.clip(upper=7) + frame.z + E
+    bent, straight = (smf.ols(f"y ~ x + z{more}", frame).fit() for more in (" + np.maximum(x, 7)", ""))
+    assert straight.params.z < 0 < bent.params.z
+    section = page_one(frame, predictors=["x", "z"])
+    reads(section.all(Table)[0].columns[2][1][-1], "+#", bent.params.z)
+    assert "All but the overall slope allow for the bend." in section.prose and "as rough" not in section.prose
+
+
+def test_a_late_fall_does_not_vouch_for_a_parabola_s_earlier_one():
+    random = np.random.default_rng(6)
+    x = random.normal(42, 11, 3000).clip(18, 80).round()
+    frame = pd.DataFrame({"x": x, "y": x.clip(max=35) - (x - 62).clip(0) + random.normal(0, 6, 3000)})
+    level, late = (smf.ols("y ~ x", frame[frame.x.between(50, end)]).fit() for end in (58, 80))
+    assert late.pvalues.x < 0.01 and level.pvalues.x > 0.05
+    assert "does not bear that out" in opening(frame, predictors={"poly": "x"})
+
+
 def test_a_few_clusters_get_no_slope_of_their_own():
     x = np.repeat(np.arange(60.0), 8)
     frame = pd.DataFrame({"x": x, "unit": x, "y": x / 5 - 3 * (x - 56).clip(0) + np.tile(E, 4)})
@@ -168,7 +187,7 @@ def test_a_plateau_under_a_parabola_is_not_left_as_a_fall():
     frame = BASE.assign(y=50 - 50 * np.exp(-X / 1.5) + E / 3)
     assert smf.ols("y ~ x", frame[frame.x > 7.4]).fit().pvalues.x > 0.05
     section = page_one(frame, predictors={"poly": "x"})
-    assert "Beyond that the fitted curve falls, but the data alone shows no clear change there." in section.prose
+    assert "to 8.8 the fitted curve falls, but the data does not bear that out, and may be level." in section.prose
     assert "peak" not in section.prose and section.all(Table)[0].columns[-1][1][-1].startswith("unsure")
 
 

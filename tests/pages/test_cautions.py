@@ -152,7 +152,7 @@ def test_rows_that_share_a_cluster_show_no_lack_of_fit():
 
 
 @pytest.mark.parametrize(
-    ("bend", "expected"), [(1, "falls, but ever more slowly"), (-1, "climbs, but ever more slowly")]
+    ("bend", "expected"), [(1, "falls, more slowly in the second half"), (-1, "climbs, more slowly in the second half")]
 )
 def test_a_curve_that_levels_off_keeps_its_direction(bend, expected):
     assert expected in opening(BASE.assign(y=bend * (X - 13) ** 2 + E), predictors={"poly": "x"})
@@ -223,15 +223,21 @@ def test_adjusted_dots_give_way_to_means_where_many_would_be_impossible():
     adjusted = np.sort(frame.y - smf.ols("y ~ x + z", frame).fit().params.z * (Z - Z.mean()))
     many, one, none = (prose(frame.assign(y=frame.y - low), **BOTH) for low in (0, adjusted[:2].mean(), -99))
     assert adjusted[3] < 0 and "Each dot averages cases alike in x" in many
-    assert "Dots are the data" in one and "drawn at its edge" in one
-    assert "Dots are the data" in none and "drawn at its edge" not in none
+    assert "Dots are the data" in one and "drawn at the edge" in one
+    assert "Dots are the data" in none and "drawn at the edge" not in none
 
 
 def test_a_line_that_runs_below_zero_where_no_row_does_says_so():
-    frame = BASE.assign(y=(np.exp(X / 2) * np.exp(E / 9)).round(2))
-    below = (smf.ols("y ~ x", frame).fit().fittedvalues < 0).sum()
-    assert f"For {below} of the 120 rows the model predicts less than zero" in prose(frame)
-    assert "less than zero" not in prose(frame.assign(y=frame.y - 5))
+    frame = BASE.assign(y=(X * Z * np.exp(E / 9)).round(2))
+    below = (smf.ols("y ~ x + z", frame).fit().fittedvalues < 0).sum()
+    assert f"For {below} of the 120 rows the model predicts less than zero" in prose(frame, **BOTH)
+    assert "less than zero" not in prose(frame.assign(y=frame.y - 5), **BOTH)
+
+
+def test_a_bent_line_that_stays_above_zero_is_not_blamed_for_the_straight_one():
+    frame = BASE.assign(y=(2 + 9 * (X - 6).clip(0) + E / 2).round(2))
+    assert frame.y.min() > 0 and (smf.ols("y ~ x", frame).fit().fittedvalues < -2).sum() > 9
+    assert "less than zero" not in prose(frame)
 
 
 def test_the_table_stars_an_entry_that_a_harmless_row_makes():
@@ -265,7 +271,7 @@ def test_the_widest_gap_does_not_rest_on_a_group_of_one():
 def test_a_line_that_leaves_the_range_of_a_share_says_so():
     frame = BASE.assign(y=1 * (X + E > 6))
     count = (~smf.ols("y ~ x", frame).fit().fittedvalues.between(0, 1)).sum()
-    assert f"For {count} of the 120 rows it gives a share outside 0% to 100%" in prose(frame)
+    assert f"With one straight line, for {count} of the 120 rows it gives a share outside 0% to 100%" in prose(frame)
     assert "gives a share" not in prose(BASE.assign(y=1 * (X + 9 * E > 6)))
 
 
@@ -333,9 +339,7 @@ def test_a_row_that_is_no_finding_but_makes_the_figure_is_named():
     frame.loc[7, ["x", "y"]] = 13, 4.7
     fits = [smf.ols("y ~ x", rows).fit() for rows in (frame.drop(7), frame)]
     assert 0.5 < fits[1].get_influence().cooks_distance[0][7] < 1
-    pattern = (
-        "much sway over the fit: source row 8. Without it, the finding stands: the main figure is about #, which is"
-    )
+    pattern = "much sway over the fit: source row 8. Without it, the finding stands: the main figure is about #, inside"
     reads(prose(frame), pattern, fits[0].params.x)
 
 
@@ -344,7 +348,7 @@ def test_a_count_says_how_often_it_is_zero_and_how_often_the_line_is_below_that(
     below = (smf.ols("y ~ x", frame).fit().fittedvalues < 0).sum()
     text = prose(frame)
     assert f"For {(frame.y == 0).sum()} of the 120 rows, the outcome is zero." in text
-    assert f"For {below} of the 120 rows the model predicts less than zero" in text
+    assert f"With one straight line, for {below} of the 120 rows the model predicts less than zero" in text
 
 
 def test_a_row_that_sways_by_its_weight_is_not_called_a_mistake():

@@ -41,7 +41,11 @@ def test_a_turn_among_the_last_few_rows_is_not_the_finding():
     frame = pd.DataFrame({"x": x, "y": (x - 11.1) ** 2 + NOISE[0]})
     fit, config = smf.ols("y ~ x + I(x**2)", frame).fit(), {"predictors": {"poly": "x", "degree": 2}}
     text = opening(frame, **config)
-    assert text.startswith("As x goes from") and "It falls, but ever more slowly." in text and "then rises" not in text
+    assert (
+        text.startswith("As x goes from")
+        and "It falls, more slowly in the second half" in text
+        and "then rises" not in text
+    )
     reads(text, "turns where x is about #, but little data lies above", -fit.params.iloc[1] / fit.params.iloc[2] / 2)
     assert opening(frame.assign(y=(x - 6) ** 2 + NOISE[0]), **config).startswith("The fitted y falls and then rises")
 

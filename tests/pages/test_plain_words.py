@@ -69,9 +69,9 @@ def test_a_chosen_reference_or_a_control_is_what_the_opening_compares_with():
     gap = smf.ols("y ~ g", THREE).fit().params["g[T.elm]"]
     assert "higher for “elm” than for “oak”" in opening(THREE, predictors="g")
     chosen = opening(THREE, predictors={"categorical": "g", "reference": "ash"})
-    reads(chosen, "Compared with “ash”, it is about # higher for “elm”", gap)
+    reads(chosen, "Compared with “ash”, the widest gap is for “elm”: about # higher", gap)
     control = opening(THREE.replace("ash", "control"), predictors="g")
-    reads(control, "Compared with “control”, it is about # higher for “elm”", gap)
+    reads(control, "Compared with “control”, the widest gap is for “elm”: about # higher", gap)
 
 
 def test_a_weighted_chart_holds_the_others_at_their_weighted_averages():

@@ -16,9 +16,12 @@ def test_a_gap_between_shares_gives_both():
     reads(opening(PAID, predictors="g"), "That is about #% against #%.", *100 * PAID.groupby("g").y.mean()[::-1])
 
 
-def test_a_response_that_is_labelled_as_a_deed_reads_as_one():
-    text = prose(PAID, predictors="g", labels={"y": "paid their bill"})
-    assert "the share who paid their bill is" in text and "variation in whether they paid their bill" in text
+@pytest.mark.parametrize(
+    ("label", "deed"), [("paid their bill",) * 2, ("has a loan", "have a loan"), ("have a loan",) * 2]
+)
+def test_a_response_that_is_labelled_as_a_deed_reads_as_one(label, deed):
+    text = prose(PAID, predictors="g", labels={"y": label})
+    assert f"the share who {deed} is" in text and f"variation in whether they {deed}" in text
 
 
 def test_an_unclear_link_that_runs_clearly_the_other_way_alone_says_so():
@@ -32,7 +35,10 @@ def test_the_control_that_makes_the_difference_is_named():
     frame = BASE.assign(z=Z + 4 * IS_ELM, y=X + 2 * (Z + 4 * IS_ELM) + E)
     fits = {held: smf.ols(f"y ~ g + {held}", frame).fit().params.iloc[1] for held in ("x", "z")}
     assert fits["x"] > 6 and abs(fits["z"]) < 2
-    assert "The difference comes mostly from z." in opening(frame, predictors=["g", "x", "z"], focus="g")
+    reason = "It is mostly the allowance for z that changes the figure."
+    assert reason in opening(frame, predictors=["g", "x", "z"], focus="g")
+    frame["g"] = np.where(IS_ELM, "elm", np.where(BASE.t % 4, "fir", "ash"))
+    assert reason in opening(frame.assign(y=frame.y + 3 * IS_ELM), predictors=["g", "x", "z"], focus="g")
 
 
 @pytest.mark.parametrize(("sign", "pace"), [(1, "speeding up"), (-1, "slowing")])
@@ -62,10 +68,11 @@ def test_a_few_heavy_rows_bring_the_robust_interval():
     reads(prose(frame, weights="w"), "is less precise (95% interval: # to #).", *limits)
 
 
-def test_a_very_precise_figure_is_said_roundly_and_then_given_in_full():
-    frame = BASE.assign(y=19.6666 * X + E / 20)
-    fit = smf.ols("y ~ x", frame).fit()
-    reads(opening(frame), "about 19.7 in y (#; 95% interval: # to #).", fit.params.x, *fit.conf_int().T.x)
+def test_a_very_precise_percentage_stops_at_tenths_with_its_limits_outward():
+    frame = BASE.assign(y=np.exp(0.18 * X + E / 4000))
+    low, high = 100 * np.expm1(smf.ols("np.log(y) ~ x", frame).fit().conf_int().T.x)
+    assert 19.7 < low < high < 19.75
+    assert "about 19.7% in y (95% interval: 19.7% to 19.8%)" in opening(frame, response={"log": "y"})
 
 
 def test_a_table_writes_out_thousands_as_its_sentences_do():

@@ -89,7 +89,7 @@ def _finding(context: Context, changes: Changes, found: Cautions) -> Lead:
         first,
         [
             *the_rest_in_focus(changes, doubted),
-            *the_others(changes, found.unsure),
+            *the_others(changes, found.tabled.effects, found.unsure),
             unadjusted(changes),
             *basis(context, scale),
         ],

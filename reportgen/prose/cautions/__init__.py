@@ -18,6 +18,7 @@ from reportgen.prose.cautions.intervals import Intervals
 from reportgen.prose.cautions.rows import MOST_NAMED_AT_ONCE, Rows
 from reportgen.prose.cautions.variation import Variation
 from reportgen.prose.changes import Changes
+from reportgen.prose.consequences import Shaken
 from reportgen.prose.forecast import recent_misses
 from reportgen.prose.missed_season import season_doubt
 from reportgen.prose.misses import uneven_misses
@@ -39,6 +40,7 @@ class Cautions(NamedTuple):
     detail: Text | None  # that follows the finding
     qualified: frozenset[str]  # the table's entries
     unsure: frozenset[str]  # those of them whose verdicts a remedy changes
+    tabled: Changes  # from which the table has its other entries: those of the bent fit, where that opens the page
 
 
 def _of_the_findings(changes: Changes, is_about_a_link: bool) -> tuple[dict[FindingCode, Caution], list[Caution]]:
@@ -86,6 +88,8 @@ def _of_a_report(changes: Changes, by_code: dict[FindingCode, Caution], bends: l
         if not changes.result.flagged_rows:
             found.append(Rows(changes, True).of_the_most_swaying())
         found += [intervals.of_the_weights(), Caution(rests_on_the_controls(changes))]
+    if bend := next((each.opening for each in found if each.opening), None):
+        intervals = Intervals(Changes.of(bend.line.result, changes.words), True)
     return found if "response_kind" in by_code else [*found, Caution(intervals.below_zero())]
 
 
@@ -101,6 +105,10 @@ def cautions(changes: Changes, *, is_about_a_link: bool, is_teaching: bool) -> C
     bend = next((each.opening for each in found if each.opening), None)
     if bend and is_teaching:  # a lecture is about its one slope, which must stay in the opening
         bend = bend._replace(slopes=None)
+    tabled, effects = changes, changes.effects
+    if bend and bend.slopes and not (effects.focus or effects.partners(effects.lead.column)):
+        tabled = Changes.of(bend.line.result, changes.words)
+        found = [each._replace(shaken=Shaken()) if each.opening else each for each in found]
     doubts = (each.doubt for each in found if each.doubt and not (bend and each.doubt.gravity == Gravity.SIZE))
     gravest = max(doubts, key=lambda each: each.gravity, default=None)
     told = [_after_the_opening(changes, each, gravest) for each in found]
@@ -114,6 +122,7 @@ def cautions(changes: Changes, *, is_about_a_link: bool, is_teaching: bool) -> C
         next((each.detail for each in found if each.detail), None),
         frozenset([*qualified, changes.effects.lead.column] if gravest else qualified),
         frozenset(name for each in found for name in each.shaken.flipped),
+        tabled,
     )
 
 

@@ -3,7 +3,7 @@
 from reportgen.fitting.design import Factor
 from reportgen.fitting.findings import SMALL_DF, Verdict
 from reportgen.fitting.remedies import WANDERING
-from reportgen.i18n.text import Text, joined
+from reportgen.i18n.text import Text, continuing, joined
 from reportgen.prose.cautions.caution import Caution, Doubt, Gravity, Teller
 from reportgen.prose.consequences import Consequence
 from reportgen.prose.verdicts import Judgement
@@ -17,7 +17,10 @@ FAR_FROM_BORDERLINE = 0.01  # a p-value, as a share of its level
 
 class Intervals(Teller):
     def of_the_response(self, verdict: Verdict, statement: Text) -> Caution:
-        statement = joined(statement, self._overshoot(), self.below_zero())
+        impossible = joined(self._overshoot(), self.below_zero())
+        if impossible and self.is_bent:
+            impossible = joined(self.say("With one straight line,"), continuing(impossible))
+        statement = joined(statement, impossible)
         found = None if self.has("unequal_variance") else self.consequence(verdict)
         if found and found.is_grave:
             fault = self.words.plain("the kind of outcome")

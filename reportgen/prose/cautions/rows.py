@@ -172,16 +172,13 @@ class Rows(Teller):
     def _their_values(self, verdict: Verdict) -> Text | None:
         """A row's number alone tells the reader nothing. One with a name keeps its value off a page that is sent on."""
         rows, names, y = self.result.rows, self.subject.names, self.result.design.response.column
-        if (
-            not rows
-            or self.result.analysis.id
-            or rows.time
-            or len(verdict.rows) > MOST_NAMED_AT_ONCE
-            or not self.is_about_a_link
-        ):
+        if not rows or self.result.analysis.id or rows.time or not self.is_about_a_link:
             return None
         place = magnitude(self.result.spread(Factor(y)).sd) - 2
         shown = [at_place(reals.typed(value), place) for value in rows.table.numbers(y).values[list(verdict.rows)]]
+        if len(shown) > MOST_NAMED_AT_ONCE:
+            low, high = (names.about(pick(shown, key=lambda each: each.value), Factor(y)) for pick in (min, max))
+            return self.say("Their values of {y} run from {low} to {high}.", y=names.column(y), low=low, high=high)
         values = [names.about(each, Factor(y)) for each in shown]
         return self.words.say_count(
             "Its value of {y} is {values}.",
@@ -194,7 +191,7 @@ class Rows(Teller):
     def _of_harmless_rows(self, verdict: Verdict) -> Caution:
         words, count = self.words, len(verdict.rows)
         if count >= ROWS_KEPT:  # there may be many more than were left out
-            return Caution(harmless=words.plain("some very large misses"))
+            return Caution(harmless=words.plain("some cases that lie far from the fit"))
         if verdict.code == "influential":
             fault = words.say_count(
                 "one case that pulls hard on the fit", "{count} cases that pull hard on the fit", count

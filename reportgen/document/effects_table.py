@@ -109,8 +109,11 @@ def _verdict(changes: Changes, entry: Entry) -> str:
 
 def _with_both_slopes(changes: Changes, slopes: TwoSlopes, scale: Scale | None) -> list[Entry]:
     lead = changes.effects.lead
-    lines = ((stretch, _entry(changes, lead, change, scale)) for stretch, change in slopes.stretches())
-    first, second, overall = (entry._replace(step=f"{entry.step}, {stretch}") for stretch, entry in lines)
+    entries = []
+    for stretch, side in slopes.stretches():
+        entry = _entry(changes, lead, side.change, scale)
+        entries.append(entry._replace(step=f"{entry.step}, {stretch}", is_unsure=side.state == "possible"))
+    first, second, overall = entries
     return [first._replace(name=changes.names.column(lead.column)), second, overall._replace(mark="*")]
 
 

@@ -21,6 +21,7 @@ _COUNTED = re.compile(r"(?i)\W?\d|(?:no|two|three|four|five|six|under|over|more|
 _DEED = re.compile(
     r"(?:[a-z]{2,}(?<!e)ed|bought|got|had|left|made|paid|took|won)"
     r" (?:an?|the|their|to|for|in|on|at|within|by|up|out|again)\b"
+    r"|(?:attended|bought|completed|developed|experienced|finished|got|had|joined|needed|received|suffered|took) "
 )
 _AFTER_THEY = {"has": "have", "is": "are", "was": "were", "owns": "own", "uses": "use", "holds": "hold"}
 _NOUNS_TOO = {"own", "use", "hold"}

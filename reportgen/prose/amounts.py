@@ -18,7 +18,7 @@ from reportgen.prose.effects import Change, Effects, Move, Scale, Step
 from reportgen.prose.steps import period_of
 from reportgen.prose.subject import Subject
 
-FINEST_PER_CENT = -2  # as a place, in one of 10 or more
+PER_CENT_DIGITS = 3
 LONGEST_UNIT = 13  # in letters, that an interval repeats
 
 
@@ -31,9 +31,12 @@ def unsigned(shown: Rounded) -> Rounded:
     return replace(shown, digits=abs(shown.digits))
 
 
-def _in_tenths(value: Fraction, low: Fraction, high: Fraction) -> tuple[Rounded, Rounded, Rounded]:
+def _shortened(value: Fraction, low: Fraction, high: Fraction) -> tuple[Rounded, Rounded, Rounded]:
     """Nobody says "about 19.666%". The limits are rounded outward, so that they still hold the estimate."""
-    return rounded(value, -1), Rounded(math.floor(10 * low), -1, False), Rounded(math.ceil(10 * high), -1, False)
+    place = magnitude(value) + 1 - PER_CENT_DIGITS
+    unit = Fraction(10) ** place
+    ends = Rounded(math.floor(low / unit), place, False), Rounded(math.ceil(high / unit), place, False)
+    return rounded(value, place), *ends
 
 
 def _bare(amount: str) -> str:
@@ -53,13 +56,8 @@ class Amounts:
         limits = None
         if size.limits and not self.effects.is_literal:
             value, low, high = summarised(size.value, *size.limits, decimals)
-            if (
-                change.scale == "percent"
-                and decimals is None
-                and value.place < FINEST_PER_CENT
-                and abs(value.value) >= 10
-            ):
-                value, low, high = _in_tenths(size.value, *size.limits)
+            if change.scale == "percent" and decimals is None and abs(value.digits) >= 10**PER_CENT_DIGITS:
+                value, low, high = _shortened(size.value, *size.limits)
             limits = low, high
             if size.value and not value.digits and magnitude(size.value) == value.place - 1:
                 value = brief(size.value, 1)

@@ -172,8 +172,12 @@ def _whether_it_varies(changes: Changes, after: Effects) -> Text | None:
     before, later = ([_is_clear(each, name, lead.column) for name in partners] for each in (changes.effects, after))
     if before == later:
         return None
-    other = changes.names.listed(partners)
-    return changes.words.say("The evidence that the link varies with {other} is borderline.", other=other)
+    other, now = next((name, then) for name, was, then in zip(partners, before, later, strict=True) if was != then)
+    if now:
+        return changes.words.say("The link clearly varies with {other}.", other=changes.names.column(other))
+    return changes.words.say(
+        "It is no longer clear that the link varies with {other}.", other=changes.names.column(other)
+    )
 
 
 def _of_the_stretches(changes: Changes, pairs: list[tuple[Change, Change]]) -> Consequence:
@@ -272,14 +276,20 @@ def _outcome(changes: Changes, after: Effects, column: str) -> str | None:
     return term("what becomes of a result", "it is no longer clear, at about {size}", size=size)
 
 
-def _loses_a_stretch(changes: Changes, after: Effects) -> bool:
+def _stretch_lost(changes: Changes, after: Effects) -> str | None:
     """Of a leading curve, where the table has more of them than the opening."""
     lead = changes.effects.lead
     if not (lead.kind == "curve" and changes.effects.is_clear(lead) and _is_clear(after, lead.column)):
-        return False
-    unstated = (each for each in lead.changes if each.size.excludes_zero and each not in stated_changes(changes))
+        return None
     least = WIGGLE * max(abs(each.size.value) for each in lead.changes)
-    return any(abs(each.size.value) >= least and not after.again(each, None).size.excludes_zero for each in unstated)
+    for each in lead.changes:
+        is_shown = each.size.excludes_zero and abs(each.size.value) >= least and each not in stated_changes(changes)
+        if is_shown and isinstance(each.by, Move) and not after.again(each, None).size.excludes_zero:
+            start, end = (changes.value(each.column, at) for at in (each.by.start, each.by.end))
+            return changes.words.term(
+                "what becomes of a result", "the change from {start} to {end} is no longer clear", start=start, end=end
+            )
+    return None
 
 
 def shaken_by(changes: Changes, after: Effects, bent: str | None = None) -> Shaken:
@@ -289,7 +299,8 @@ def shaken_by(changes: Changes, after: Effects, bent: str | None = None) -> Shak
     verdicts = {name: {effects.is_clear(effects.of(name)), _is_clear(after, name)} for name in others}
     flipped = tuple(name for name in others if verdicts[name] == {True, False})
     moved = [name for name in others if verdicts[name] == {True} and _has_moved(changes, after, name)]
-    if lead and not bent and _loses_a_stretch(changes, after):
-        moved.append(lead)
     outcomes = {name: told for name in (*flipped, *moved) if (told := _outcome(changes, after, name))}
+    if lead and not bent and (lost := _stretch_lost(changes, after)):
+        moved.append(lead)
+        outcomes[lead] = lost
     return Shaken((*flipped, *moved), flipped, outcomes)

@@ -30,7 +30,7 @@ def finding(changes: Changes, bend: Bend | None = None, detail: Text | None = No
         if effects.lead.split_by and groups_told(changes, effects.lead.column):  # the table has the averages
             first = bend.text
         else:
-            is_in_the_table = bend.slopes and not (is_time or effects.partners(effects.lead.column))
+            is_in_the_table = bend.slopes and not effects.partners(effects.lead.column)
             first, rest = bend.text, [] if is_in_the_table else [_after(overall, first), *rest]
     if detail:  # it must follow the figure, which a doubt about the link goes before
         rest.insert(int(effects.is_clear(effects.lead) is False), detail)
@@ -233,9 +233,10 @@ def _both_shares(changes: Changes, effect: Effect) -> Text | None:
     if not (gap.size.value and all(0 < each < 100 for each in shares)):
         return None
     coarse = min(magnitude(gap.size.value), magnitude(min(shares)), 0)
-    ends = [rounded(each, coarse) for each in shares]
-    if ends[0].value - ends[1].value != rounded(gap.size.value, coarse).value:  # the reader will subtract them
-        ends = [rounded(each, coarse - 1) for each in shares]
+    for place in (coarse, coarse - 1, coarse - 2):  # the reader will subtract them
+        ends = [rounded(each, place) for each in shares]
+        if ends[0].value - ends[1].value == rounded(gap.size.value, place).value:
+            break
     one, other = (changes.amount(each, "percent") for each in ends)
     if len(changes.subject.design.columns) > 1:
         return changes.words.say("With that allowance, it is about {one} against {other}.", one=one, other=other)

@@ -16,7 +16,7 @@ def levels_told(changes: Changes, effect: Effect) -> list[Text | None]:
         return [spread_of_levels(changes, effect)]
     gap = _between_levels(changes, stated_gap(changes, effect))
     if changes.from_the_reference(effect):
-        return [gap, _like_the_widest(changes, effect)]
+        return [gap, _like_the_widest(changes, effect) or _close_to_the_widest(changes, effect)]
     return [gap, lone_groups_aside(changes, effect), _close_seconds(changes, effect)]
 
 
@@ -62,6 +62,20 @@ def _like_the_widest(changes: Changes, effect: Effect) -> Text | None:
         if alike
         else None
     )
+
+
+def _close_to_the_widest(changes: Changes, effect: Effect) -> Text | None:
+    """The next widest gap on its side, if that is clear too and they cannot be told apart."""
+    widest = changes.widest_from_the_reference(effect)
+    rivals = [each for each in effect.changes if each != widest and each.size.value * widest.size.value > 0]
+    rival = max(rivals, key=lambda each: abs(each.size.value), default=None)
+    if not (rival and rival.size.excludes_zero and isinstance(rival.by, Move) and isinstance(widest.by, Move)):
+        return None
+    if changes.effects.between(effect.column, rival.by.end, widest.by.end, {}).size.excludes_zero:
+        return None
+    one, other = (_level_named(changes, effect.column, each.end) for each in (widest.by, rival.by))
+    pair = changes.words.plain("between {one} and {other}", one=one, other=other)
+    return changes.words.say("There is no clear gap {pair}.", pair=pair)
 
 
 def stated_gap(changes: Changes, effect: Effect) -> Change:

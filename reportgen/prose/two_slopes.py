@@ -14,16 +14,23 @@ from reportgen.prose.steps import WHOLE_FROM
 
 FIRM = Fraction(4, 3)  # half-widths of the interval that a slope would have if its break had been fixed beforehand
 LEVEL_SHARE = Fraction(1, 2)  # of the other slope, within which an interval must lie for a stretch to be called level
+SLIGHT_SHARE = Fraction(1, 8)
 MOST_GROUPS = 3
 
 
 class Side(NamedTuple):
     change: Change
-    state: Literal["clear", "possible", "unclear"]
+    state: Literal["clear", "possible", "unclear", "slight"]
 
     @property
     def is_up(self) -> bool:
         return self.change.size.value > 0
+
+    def beside(self, other: "Side") -> "Side":
+        """A slight fall must not get the same word as a steep rise."""
+        is_slight = abs(self.change.size.value) < SLIGHT_SHARE * abs(other.change.size.value)
+        is_opposed = self.state != "unclear" and other.state == "clear" and self.is_up != other.is_up
+        return self._replace(state="slight") if is_slight and is_opposed else self
 
 
 def slope_of(
@@ -47,7 +54,8 @@ class TwoSlopes:
     def __init__(self, changes: Changes, line: Break, rivals: list[Break], step: Step, where: str) -> None:
         self.changes, self.words, self.line, self.rivals, self.where = changes, changes.words, line, rivals, where
         self.step, self.column = self._within_both_stretches(step), step.factor.column
-        self.below, self.beyond = self._side(is_beyond=False), self._side(is_beyond=True)
+        below, beyond = self._side(is_beyond=False), self._side(is_beyond=True)
+        self.below, self.beyond = below.beside(beyond), beyond.beside(below)
 
     def _within_both_stretches(self, step: Step) -> Step:
         """A slope is not told for a longer step than it holds for, and two slopes compare only by one step."""
@@ -68,23 +76,19 @@ class TwoSlopes:
             return Side(change, "clear")
         return Side(change, "possible" if change.size.excludes_zero else "unclear")
 
-    @property
-    def turns(self) -> bool:
-        return self.below.state == self.beyond.state == "clear" and self.below.is_up != self.beyond.is_up
-
-    def stretches(self) -> list[tuple[str, Change]]:
+    def stretches(self) -> list[tuple[str, Side]]:
         """For a table: the two sides, and then the straight line's slope for the same step."""
         plain, step = self.words.plain, self.step
         ends = [plain("up to {where}", where=self.where), plain("beyond {where}", where=self.where)]
         if self.changes.period(step):
             ends = [plain("until {where}", where=self.where), plain("after {where}", where=self.where)]
         overall = self.changes.effects.for_steps(step, {step.factor: step.length})
-        return [(ends[0], self.below.change), (ends[1], self.beyond.change), (plain("overall"), overall)]
+        return [(ends[0], self.below), (ends[1], self.beyond), (plain("overall"), Side(overall, "clear"))]
 
     def told(self) -> Text:
         changes, say, settings = self.changes, self.words.say, groups_told(self.changes, self.column)
         if not (settings or changes.period(self.step)):
-            return joined(self.shape(self._first_stretch()), self._sizes())
+            return joined(self.shape(self._first_stretch()), self.sizes())
         first, second = (self._in_groups(settings or [{}], is_beyond=each) for each in (False, True))
         values = {"first": first, "second": second, "y": changes.response(self.below.change.scale)}
         if changes.period(self.step):
@@ -117,6 +121,8 @@ class TwoSlopes:
         term = self.words.term
         if side.state == "unclear":
             return term("the average…", "shows no clear change")
+        if side.state == "slight":
+            return term("the average…", "changes little")
         if side.state == "possible":
             return term("the average…", "may rise") if side.is_up else term("the average…", "may fall")
         return term("the average…", "rises") if side.is_up else term("the average…", "falls")
@@ -132,7 +138,7 @@ class TwoSlopes:
             return term("the average…", "{rises} more steeply", rises=verb)
         return term("the average…", "{rises} more gently", rises=verb)
 
-    def _sizes(self) -> Text | None:
+    def sizes(self) -> Text | None:
         say, each, below, beyond = self.words.say, self.changes.each(self.step), self.below, self.beyond
         if below.state == beyond.state == "clear":
             second = self.changes.size(beyond.change) if below.is_up == beyond.is_up else self._clause(beyond)

@@ -32,7 +32,7 @@ def unadjusted(changes: Changes) -> Text | None:
     if effects.groups(lead.column) and is_the_focus:
         return _gap(changes)
     if not (alone := _unlike_alone(changes, lead)):
-        return None
+        return _another_size(changes) if is_the_focus else None
     say, x, plain = changes.words.say, changes.names.column(lead.column), alone.again(lead.changes[0], None)
     if effects.groups(lead.column):
         return _gap(changes)
@@ -42,6 +42,21 @@ def unadjusted(changes: Changes) -> Text | None:
     else:
         told = say("With no allowance for other factors, there is a clear link with {x}: {change}.", **values)
     return joined(told, _reason(changes))
+
+
+def _another_size(changes: Changes) -> Text | None:
+    """Where the plain slope is over twice the finding's, or under half of it."""
+    fit, lead, at = changes.result.fit, changes.effects.lead, _position(changes, changes.effects.lead.column)
+    if not changes.effects.is_clear(lead):
+        return None
+    ratio = fit.centred(at, Y) / fit.centred(at, at) / fit.estimates[at]
+    alone = _alone(changes, lead.column) if ratio > 2 or 0 < 2 * ratio < 1 else None
+    if not (alone and alone.is_clear(alone.of(lead.column))):
+        return None
+    change = changes.rise_or_fall(alone.again(lead.changes[0], None))
+    return joined(
+        changes.words.say("With no allowance for other factors, it is {change}.", change=change), _reason(changes)
+    )
 
 
 def rests_on_the_controls(changes: Changes) -> Text | None:
@@ -64,11 +79,10 @@ def others_alone(changes: Changes, unsure: Container[str]) -> list[Text | None]:
     entries = map(effects.of, effects.focus) if effects.focus else effects.ranked
     others = (each for each in entries if each is not effects.lead and each.column not in unsure)
     plain = (each for each in others if each.kind == "single" and not effects.partners(each.column))
-    unlike = list(
-        islice((each for each in plain if _is_adjusted(changes) and _unlike_alone(changes, each)), MOST_NAMED)
-    )
-    opposed = [each.column for each in unlike if effects.is_clear(each)]
-    carried = [each.column for each in unlike if not effects.is_clear(each)]
+    found = (each for each in plain if _is_adjusted(changes) and _unlike_alone(changes, each))
+    unlike = list(islice(found, MOST_NAMED + 1))  # each takes a fit
+    opposed = [each.column for each in unlike[:MOST_NAMED] if effects.is_clear(each)]
+    carried = [each.column for each in unlike[:MOST_NAMED] if not effects.is_clear(each)]
     return [
         say_count(
             "With no allowance for other factors, the link with {x} runs the other way.",
@@ -86,6 +100,7 @@ def others_alone(changes: Changes, unsure: Container[str]) -> list[Text | None]:
         )
         if carried
         else None,
+        changes.words.say("Other factors also look different alone.") if len(unlike) > MOST_NAMED else None,
     ]
 
 

@@ -84,6 +84,14 @@ def test_a_late_fall_does_not_vouch_for_a_parabola_s_earlier_one():
     assert "does not bear that out" in opening(frame, predictors={"poly": "x"})
 
 
+def test_a_slight_fall_before_a_steep_rise_is_not_called_a_fall_and_the_rise_has_its_size():
+    frame = WHOLE.assign(y=90 * Z + 20 * (WHOLE.x - 7).clip(0) - WHOLE.x + E)
+    pattern = (
+        "changes little with x up to about 7, and then rises. Each extra unit of x goes with an increase of about #"
+    )
+    reads(prose(frame, predictors=["x", "z"]), pattern, slopes(frame, 7, more=" + z").iloc[1])
+
+
 def test_a_few_clusters_get_no_slope_of_their_own():
     x = np.repeat(np.arange(60.0), 8)
     frame = pd.DataFrame({"x": x, "unit": x, "y": x / 5 - 3 * (x - 56).clip(0) + np.tile(E, 4)})

@@ -17,7 +17,8 @@ def test_a_gap_between_shares_gives_both():
 
 
 @pytest.mark.parametrize(
-    ("label", "deed"), [("paid their bill",) * 2, ("has a loan", "have a loan"), ("have a loan",) * 2]
+    ("label", "deed"),
+    [("paid their bill",) * 2, ("has a loan", "have a loan"), ("have a loan",) * 2, ("developed asthma",) * 2],
 )
 def test_a_response_that_is_labelled_as_a_deed_reads_as_one(label, deed):
     text = prose(PAID, predictors="g", labels={"y": label})
@@ -29,6 +30,20 @@ def test_an_unclear_link_that_runs_clearly_the_other_way_alone_says_so():
     frame["y"] -= frame.x * (smf.ols("y ~ x + z", frame).fit().params.x + 0.1)
     pattern = "With no allowance for other factors, the link with x runs the other way: an increase of about #."
     reads(opening(frame, **BOTH), pattern, smf.ols("y ~ x", frame).fit().params.x)
+
+
+def test_a_plain_slope_that_is_far_steeper_is_given():
+    frame = BASE.assign(z=X + Z / 3, y=X + 3 * (X + Z / 3) + E)
+    pattern = "With no allowance for other factors, it is an increase of about #."
+    reads(opening(frame, **BOTH), pattern, smf.ols("y ~ x", frame).fit().params.x)
+
+
+def test_two_levels_that_cannot_be_told_apart_are_both_named():
+    frame = BASE.assign(g=np.tile(["control", "elm", "fir"], 40))
+    frame["y"] = (
+        frame.g.map({"control": 0, "elm": 1.2, "fir": 1.5}) + E - BASE.assign(e=E).e.groupby(frame.g).transform("mean")
+    )
+    assert "There is no clear gap between “fir” and “elm”." in opening(frame, predictors="g")
 
 
 def test_the_control_that_makes_the_difference_is_named():

@@ -49,7 +49,9 @@ class Bends(Teller):
         statement = joined(judged.statement, self._worst_stretch(column))
         is_straight = column == lead.column and lead.kind == "single"
         if not is_straight and (found := self.consequence(verdict)):
-            return self.shaking(self._of_a_refit(column, found, statement), found, self._following)
+            freer = self.words.term("they change if…", "the curve is made more flexible")
+            remedy = freer if self.effects.of(column).kind == "curve" else self._following
+            return self.shaking(self._of_a_refit(column, found, statement), found, remedy)
         if column != lead.column:
             return Caution() if column in self._entries else Caution(judged.statement)
         if not self.effects.is_clear(lead):
@@ -71,7 +73,8 @@ class Bends(Teller):
             fault = self.words.plain("a more flexible curve") if is_lead else fault
             return self.allowing_for(fault, found, statement, advice)
         if is_lead:
-            return Caution(harmless=self.words.plain("some detail that the curve misses"))
+            is_told = column in found.shaken.columns
+            return Caution(harmless=None if is_told else self.words.plain("some detail that the curve misses"))
         return Caution(harmless=None if column in self._entries else fault)  # `of_lesser_bends` tells those
 
     def _worst_stretch(self, column: str) -> Text | None:
@@ -147,6 +150,7 @@ class Bends(Teller):
         if len(slopes) == len(bends) <= MOST_SHAPES and not any(map(self.changes.is_time, bends)):
             text = joined(
                 *(each.shape() for each in slopes),
+                slopes[0].sizes() if len(slopes) == 1 else None,
                 self.words.say_count(
                     "The table gives only the overall slope.", "The table gives only the overall slopes.", len(bends)
                 ),

@@ -150,7 +150,7 @@ class Rows(Teller):
 
     def _are_outliers(self, verdict: Verdict) -> bool:
         outliers = self.result.verdict("outlier")
-        return outliers is not None and {*verdict.rows} <= {*outliers.rows}
+        return outliers is not None and {*verdict.rows} == {*outliers.rows}
 
     def _rows_stated(self, verdict: Verdict, judged: Judgement) -> Text:
         count, statement = len(verdict.rows), judged.statement

@@ -133,6 +133,8 @@ class ByGroups(HeldFixed):
 
     def _kind_of_value(self) -> str:
         words = self.names.words
+        if self.held:
+            return words.term("over a chart's values", "adjusted")
         if self.is_share:
             return words.term("over a chart's values", "share")
         if self.design.response.transform:

@@ -34,6 +34,13 @@ LONGEST_TITLE = 85  # letters, which fill two lines
 MOST_IN_A_TITLE = 4  # predictors
 
 
+def _of_a_share(share: str, names: Names, told: tuple[str, ...]) -> str:
+    """A title for a response such as "paid their bill", which only English labels are taken for."""
+    if len(told) > MOST_IN_A_TITLE:
+        return names.words.plain("Which factors go with {y}?", y=share)
+    return f"{share[0].upper()}{share[1:]}, by {names.listed(told)}"
+
+
 @dataclass(frozen=True)
 class Composer:
     job: Job
@@ -88,6 +95,10 @@ class Composer:
         """For a reader with no statistics. It must hold whether or not a link is found."""
         words, design = self.words, names.result.design
         y, told = names.column(design.response.column), focus or design.columns
+        if y.startswith("whether they "):
+            return _of_a_share(
+                names.share(design.response.column, names.result.extent(design.response)[1]), names, told
+            )
         trend, *others = [name for name in design.columns if name not in names.result.analysis.seasons] or told
         if not others and trend in told and period_of(names.result, trend, names.column(trend), None, Fraction(1)):
             return words.plain("The trend in {y}", y=y)

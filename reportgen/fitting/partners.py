@@ -42,6 +42,8 @@ def firm_partner(result: Result, column: str, candidates: list[str]) -> Partner 
     best = min(p_values, key=p_values.__getitem__, default=None)
     if best is None or p_values[best] * len(p_values) >= LEVEL:
         return None
+    if search.p_value(more_powers(design, best)) < p_values[best] ** 2:  # its straight line would misplace the figures
+        return None
     wider = robustly_refitted(result, replace(design, regressors=(*design.regressors, *added[best])))
     test = wider.inference.joint_test(range(result.fit.p, wider.fit.p)) if wider else None
     return Partner(best, wider) if wider and test and test.p_value < LEVEL else None

@@ -50,9 +50,20 @@ def rows_lost(table: Table, names: Names) -> Text:
     for part in table.left_out:
         if part.reason == "missing":
             sentences += _lacking(part, len(table) + part.count, names)
+        elif part.reason == "excluded" and (ids := _excluded_ids(table, names.result.analysis.id)):
+            sentences.append(words.say("Left out by choice: {rows}.", rows=words.listing(ids)))
         elif part.reason in ("excluded", "zero_weight", "totals"):
             sentences.append(_source_rows(part, words))
     return joined(*sentences)
+
+
+def _excluded_ids(table: Table, column: str | None) -> list[str]:
+    """From the rows themselves, as the config's list may hold another group's. Empty unless each has one."""
+    excluded = table.chosen_from.rows_that("excluded") if table.chosen_from else None
+    if excluded is None or column is None or column not in excluded.labels or excluded.labels[column].missing().any():
+        return []
+    ids = excluded.labels[column]
+    return [ids.levels[code] for code in dict.fromkeys(ids.codes.tolist())]
 
 
 def _lacking(part: LeftOut, wanted: int, names: Names) -> list[Text]:

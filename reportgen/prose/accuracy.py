@@ -31,10 +31,15 @@ def accuracy_with(changes: Changes, line: Break, *, is_of_the_whole: bool) -> Te
     """Of the line that breaks, and then of the straight one that the rest of the report has."""
     say, bent = changes.words.say, Changes.of(line.result, changes.words)
     told = joined(typical_miss(bent), share_in_brief(bent.subject, is_of_the_whole=is_of_the_whole))
+    differs = whole_share(changes.subject) != whole_share(bent.subject)
     straight = say(
         "With one straight line, as in the rest of this report, that is {share}.", share=whole_share(changes.subject)
     )
-    return joined(say("With the step,") if line.is_step else say("With the bend,"), continuing(told), straight)
+    return joined(
+        say("With the step,") if line.is_step else say("With the bend,"),
+        continuing(told),
+        straight if differs else None,
+    )
 
 
 def _miss(changes: Changes) -> Text | None:

@@ -19,6 +19,7 @@ from reportgen.prose.two_slopes import TwoSlopes, groups_told, slope_of
 # The gap between two slopes, as a share of the steeper.
 SLIGHT, SHARP = Fraction(3, 10), Fraction(1, 2)
 FEW, FAR_OFF = 0.15, Fraction(1, 3)  # a share of the rows; a slope's gap from the overall one
+FIRST_YEAR = 1000
 SMALLEST_STEP = Fraction(1, 5)  # of the line's whole rise or fall
 
 
@@ -45,6 +46,9 @@ def bend_in(changes: Changes, effect: Effect, least_strength: float = 0) -> Bend
     else:
         at = at if place.is_step else tidied(result, effect.column, at)
         where = changes.value(effect.column, at)
+        period = changes.period(Step(step.factor, Fraction(1)))
+        if period and at < FIRST_YEAR and not changes.names.unit(step.factor):  # "month 13", but "1977"
+            where = f"{period}\u00a0{where}"
     if place.is_step and changes.effects.partners(effect.column):  # it would upset the groups' own slopes
         return None
     line = broken(result, step.factor, at, is_step=place.is_step)
@@ -112,7 +116,7 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str, place:
     rivals = filter(None, (broken(changes.result, step.factor, at, is_step=False) for at in others_at))
     slopes = TwoSlopes(changes, line, list(rivals), step, where)
     text, others = slopes.told(), changes.effects.partners(column)
-    if others and not groups_told(changes, column):
+    if any(changes.effects.varies(column, each) for each in others) and not groups_told(changes, column):
         text = joined(text, say("Those are averages over {others}.", others=changes.names.listed(others)))
     if changes.period(step):  # a reader takes a trend for the latest one
         return Bend(text, line, is_sharp=True, slopes=slopes)

@@ -33,6 +33,7 @@ class Consequence(NamedTuple):
     text: Text | None = None  # to follow a clause that names the remedy; None if the finding stands as it is
     is_grave: bool = False
     keeps_the_link: bool = False  # so that only its size is in doubt
+    is_borderline: bool = False  # so that it qualifies the verdict, and does not overturn it
     shaken: Shaken = Shaken()
 
 
@@ -77,7 +78,7 @@ def _of_the_lead(changes: Changes, after: Effects, figure: str) -> Consequence |
             return _of_the_size(changes, after, figure)
         case True, False if after.is_borderline(lead.column):
             text = say("The link with {x} falls just short of clear, so the evidence is borderline.", x=x)
-            return Consequence(text, is_grave=True)
+            return Consequence(text, is_grave=True, is_borderline=True)
         case True, False:
             is_single = lead.kind == "single" and not lead.split_by and after.of(lead.column).kind == "single"
             interval = changes.interval(after.again(lead.changes[0], None)) if is_single else ""
@@ -87,7 +88,7 @@ def _of_the_lead(changes: Changes, after: Effects, figure: str) -> Consequence |
             return Consequence(text, is_grave=True)
         case False, True if after.is_borderline(lead.column):
             text = say("The link with {x} becomes just clear, so the evidence is borderline.", x=x)
-            return Consequence(text, is_grave=True)
+            return Consequence(text, is_grave=True, is_borderline=True)
         case False, True if lead.kind == "single" and not lead.split_by and after.of(lead.column).kind == "single":
             retold = Changes(Subject(after.result, changes.words), after)
             return Consequence(told(retold, after.of(lead.column))[0], is_grave=True)

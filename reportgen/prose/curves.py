@@ -76,12 +76,11 @@ def _unconfirmed(changes: Changes, stretch: Change) -> Text:
     assert isinstance(stretch.by, Move)
     term = changes.words.term
     start, end = (changes.value(stretch.column, at) for at in (stretch.by.start, stretch.by.end))
-    return changes.words.say(
-        "From {start} to {end} the fitted curve {falls}, but the data does not bear that out, and may be level.",
-        start=start,
-        end=end,
-        falls=term("the average…", "rises") if stretch.size.value > 0 else term("the average…", "falls"),
-    )
+    verb = term("the average…", "rises") if stretch.size.value > 0 else term("the average…", "falls")
+    say, values = changes.words.say, {"start": start, "end": end, "falls": verb}
+    if changes.effects.unlike_two_lines(stretch.column):
+        return say("From {start} to {end} the data shows no clear change, though the fitted curve {falls}.", **values)
+    return say("From {start} to {end} the data shows no clear change. It {falls} only farther out.", **values)
 
 
 def _next_stretch(changes: Changes, change: Change) -> Text:

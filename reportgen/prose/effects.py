@@ -213,11 +213,11 @@ class Effects:
         """The one side of a curve's turn that the data does not bear out."""
         if column not in self._doubted:
             is_tried = len(self.of(column).changes) == 2 and self.result.rows and self._turns_clearly_as_fitted(column)
-            failed = (self._unlike_two_lines(column) or self._unlike_their_own_rows(column)) if is_tried else []
+            failed = (self.unlike_two_lines(column) or self._unlike_their_own_rows(column)) if is_tried else []
             self._doubted[column] = failed[0] if len(failed) == 1 else None
         return self._doubted[column]
 
-    def _unlike_two_lines(self, column: str) -> list[Change]:
+    def unlike_two_lines(self, column: str) -> list[Change]:
         turn, sign = self.turning_point(column), -1 if self.design.response.is_decreasing else 1
         slopes = slopes_beside(self.result, column, turn) if turn is not None else None
         pairs = zip(self.of(column).changes, slopes or (), strict=False)

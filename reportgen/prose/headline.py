@@ -146,7 +146,7 @@ def told(changes: Changes, effect: Effect) -> list[Text]:
     if not effect.split_by and changes.effects.is_borderline(effect.column):
         say, is_clear = changes.words.say, changes.effects.is_clear(effect)
         sentences.append(
-            say("The link is only just clear.") if is_clear else say("It falls only just short of being clear.")
+            say("The link is only just clear.") if is_clear else say("The link falls only just short of being clear.")
         )
     return [sentence for sentence in sentences if sentence]
 

@@ -83,7 +83,7 @@ def test_groups_too_large_for_dots_show_their_middle_half():
     take_bars(chart, *(np.exp(fit[0] + model.resid.groupby(frame.g).quantile(q)[["b", "a"]]) for q in (0.25, 0.75)))
     chart.is_done()
     assert chart.y.names == ["a (n = 800)", f"b (n = {ENGLISH.count(1600)})"]
-    assert chart.column == ["typical", *(f"{value:.0f} kg" for value in np.exp(fit[0]))]
+    assert chart.column == ["adjusted", *(f"{value:.0f} kg" for value in np.exp(fit[0]))]
     assert "the typical mass" in caption and "each group, with the same allowance." in caption and "Dots" not in caption
 
 
@@ -106,7 +106,7 @@ def test_a_share_by_group_is_in_per_cent(no):
     assert f"mark the {chart.x.title.removesuffix(', adjusted')} by g, allowing for x." in caption and all(
         tick.endswith("%") for tick in chart.x.names
     )
-    assert chart.column == ["share", *(f"{value:.0f}%" for value in fit[0])]
+    assert chart.column == ["adjusted", *(f"{value:.0f}%" for value in fit[0])]
     take_groups(chart, *fit)
     take_bars(chart, [0, 0], fit[0])
     chart.is_done()

@@ -81,7 +81,7 @@ def test_a_late_fall_does_not_vouch_for_a_parabola_s_earlier_one():
     frame = pd.DataFrame({"x": x, "y": x.clip(max=35) - (x - 62).clip(0) + random.normal(0, 6, 3000)})
     level, late = (smf.ols("y ~ x", frame[frame.x.between(50, end)]).fit() for end in (58, 80))
     assert late.pvalues.x < 0.01 and level.pvalues.x > 0.05
-    assert "does not bear that out" in opening(frame, predictors={"poly": "x"})
+    assert "no clear change. It falls only farther out." in opening(frame, predictors={"poly": "x"})
 
 
 def test_a_slight_fall_before_a_steep_rise_is_not_called_a_fall_and_the_rise_has_its_size():
@@ -90,6 +90,22 @@ def test_a_slight_fall_before_a_steep_rise_is_not_called_a_fall_and_the_rise_has
         "changes little with x up to about 7, and then rises. Each extra unit of x goes with an increase of about #"
     )
     reads(prose(frame, predictors=["x", "z"]), pattern, slopes(frame, 7, more=" + z").iloc[1])
+
+
+def test_a_break_in_numbered_months_is_called_a_month():
+    frame = BASE.assign(month=BASE.t // 4, y=3 * (BASE.t // 4).clip(upper=13) + E / 2)
+    assert "Until about month 13," in opening(frame, predictors="month")
+
+
+def test_a_control_s_bend_that_hides_a_gap_in_a_share_is_told_and_makes_no_subgroups():
+    random = np.random.default_rng(3)
+    is_elm = random.random(9000) < 0.3
+    frame = pd.DataFrame({"g": np.where(is_elm, "elm", "ash"), "z": random.normal(8 + 2 * is_elm, 4).round(1)})
+    frame["y"] = 1 * (random.random(9000) < 1 / (1 + np.exp(11 - 0.6 * frame.z + 0.7 * is_elm)))
+    straight, curved = (smf.ols(f"y ~ g + z{more}", frame).fit() for more in ("", " + I(z**2) + I(z**3)"))
+    assert curved.params.iloc[1] < 1.1 * straight.params.iloc[1] and curved.pvalues.iloc[1] < 0.001
+    text = prose(frame, predictors=["g", "z"], focus="g")
+    assert "The relation with z bends" in text and "which varies" not in text
 
 
 def test_a_few_clusters_get_no_slope_of_their_own():
@@ -195,7 +211,7 @@ def test_a_plateau_under_a_parabola_is_not_left_as_a_fall():
     frame = BASE.assign(y=50 - 50 * np.exp(-X / 1.5) + E / 3)
     assert smf.ols("y ~ x", frame[frame.x > 7.4]).fit().pvalues.x > 0.05
     section = page_one(frame, predictors={"poly": "x"})
-    assert "to 8.8 the fitted curve falls, but the data does not bear that out, and may be level." in section.prose
+    assert "to 8.8 the data shows no clear change, though the fitted curve falls." in section.prose
     assert "peak" not in section.prose and section.all(Table)[0].columns[-1][1][-1].startswith("unsure")
 
 

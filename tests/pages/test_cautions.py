@@ -289,7 +289,8 @@ def test_a_verdict_that_robust_errors_only_just_turn_is_called_borderline():
     frame = BASE.assign(y=2.05 * error * X + noise)
     model = smf.ols("y ~ x", frame)
     assert 0.03 < model.fit(cov_type="HC3", use_t=True).pvalues.x < 0.05 < model.fit().pvalues.x
-    assert "the link with x becomes just clear, so the evidence is borderline." in opening(frame)
+    assert "The evidence is borderline, as a further check" in opening(frame)
+    assert "the link with x becomes just clear, so the evidence is borderline." in prose(frame)
 
 
 def test_a_clear_entry_in_an_unclear_model_is_called_a_sign():

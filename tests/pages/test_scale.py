@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import statsmodels.formula.api as smf
 
+from tests.pages.documents import files_of
 from tests.pages.reading import Table
 from tests.pages.test_cautions import BASE, BOTH, E, X, Z, prose
 from tests.pages.test_page_one import opening, page_one, reads
@@ -138,6 +139,16 @@ def test_a_level_of_two_clusters_does_not_make_the_headline():
 )
 def test_a_step_does_not_repeat_or_misname_its_unit(label, unit, subject):
     assert opening(BASE.assign(y=X + E), labels={"x": {"label": label, "unit": unit}}).startswith(subject)
+
+
+def test_a_deed_s_title_is_its_share():
+    html = files_of(PAID, {"predictors": "g", "labels": {"y": "paid their bill"}})["out.html"].decode()
+    assert "<title>The share who paid their bill, by g</title>" in html
+
+
+def test_rows_that_are_excluded_by_id_go_by_it():
+    frame = BASE.assign(y=X + E, tag=[f"tree {at}" for at in BASE.t])
+    assert "Left out by choice: tree 4 and tree 9." in prose(frame, id="tag", exclude={"ids": ["tree 4", "tree 9"]})
 
 
 def test_an_owned_average_takes_no_article():

@@ -87,6 +87,7 @@ def _of_a_report(changes: Changes, by_code: dict[FindingCode, Caution], bends: l
             found = [varying, *(each for each in found if not each.is_of_combinations)]
         if not changes.result.flagged_rows:
             found.append(Rows(changes, True).of_the_most_swaying())
+        found.append(Bends(changes, True).of_a_bend_in_a_share())
         found += [intervals.of_the_weights(), Caution(rests_on_the_controls(changes))]
     if bend := next((each.opening for each in found if each.opening), None):
         intervals = Intervals(Changes.of(bend.line.result, changes.words), True)

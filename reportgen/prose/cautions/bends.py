@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from reportgen.fitting.breaks import Break
 from reportgen.fitting.causes import MOST_STRAYS, PLAIN_PATTERN
-from reportgen.fitting.findings import LEVEL, Verdict
+from reportgen.fitting.findings import LEAST_BEND, LEVEL, Verdict
 from reportgen.fitting.partners import missed_partner
 from reportgen.fitting.remedies import remedied
 from reportgen.i18n.text import Text, joined
@@ -170,6 +170,20 @@ class Bends(Teller):
         where = self._worst_stretch(columns[0]) if len(columns) == 1 else None
         return Caution(joined(text, where), unsettled=tuple(columns))
 
+    def of_a_bend_in_a_share(self) -> Caution:
+        """A yes/no response has no such finding, but a control's straight line can still decide the verdict."""
+        rows, lead = self.result.rows, self.effects.lead.column
+        if self.result.response_kind != "yes_no" or not (rows and rows.diagnostics):
+            return Caution()
+        patterns = (each for each in rows.diagnostics.bend_patterns() if each.column not in (None, lead))
+        worst = max(patterns, key=lambda each: each.size, default=None)
+        if not (worst and worst.column and worst.p_value < PLAIN_PATTERN and worst.size >= LEAST_BEND):
+            return Caution()
+        verdict = Verdict("curvature", "raised", columns=(worst.column,))
+        found, x = self.consequence(verdict), self.subject.names.column(worst.column)
+        statement = self.say("The relation with {name} bends in a way that the model misses.", name=x)
+        return self._of_a_refit(worst.column, found, statement) if found and found.text else Caution()
+
     def of_doubted_turns(self) -> Caution:
         """Of the other entries. The opening tells the finding's own."""
         if not (columns := [name for name in self._entries if self.effects.doubted_stretch(name)]):
@@ -192,7 +206,9 @@ class Bends(Teller):
             )
         shaken = shaken_by(self.changes, Effects(bend.line.result), bent=lead.column)
         caution = Caution(line=bend.line, unsettled=(lead.column, *partners), shaken=shaken, remedy=self._following)
-        if bend.is_marginal or not (bend.is_sharp and has_a_lead(self.changes)):
+        if bend.is_marginal:  # for most rows, the overall slope is about right
+            return caution._replace(text=bend.text, unsettled=(lead.column,))
+        if not (bend.is_sharp and has_a_lead(self.changes)):
             return caution._replace(
                 text=joined(bend.text, self.say("So the main finding gives only an average."), others)
             )

@@ -65,10 +65,12 @@ class Teller:
         assert found.text is not None
         outcome = continuing(found.text)
         opening = self.say("But allowing for {fault}, {outcome}", fault=fault, outcome=outcome)
+        if found.is_borderline:
+            opening = self.say("The evidence is borderline, as a further check just tips it the other way.")
         if found.keeps_the_link:  # the outcome has its own "but"
             opening = joined(self.say("Allowing for {fault},", fault=fault), outcome)
         text = joined(statement, self.say("Allowing for that,"), outcome, advice if found.is_grave else None)
-        return Caution(text, doubt=doubt_of(found, opening, joined(statement, advice)))
+        return Caution(text, doubt=doubt_of(found, opening, text if found.is_borderline else joined(statement, advice)))
 
     def shaking(self, caution: Caution, found: Consequence, remedy: str) -> Caution:
         """With what its remedy does to the table."""

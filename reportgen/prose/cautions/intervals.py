@@ -59,7 +59,7 @@ class Intervals(Teller):
         if fitted.max() <= high or fitted.min() >= low:
             beyond = self.words.plain("below 0%") if fitted.min() < low else self.words.plain("above 100%")
         return self.say(
-            "For {some} of the {rows} it gives a share {beyond}, so it is only a rough guide at the extremes.",
+            "For {some} of the {rows} it gives a share {beyond}, so it is only a rough guide there.",
             beyond=beyond,
             some=count,
             rows=self.subject.names.rows(len(fitted)),
@@ -117,7 +117,9 @@ class Intervals(Teller):
                 stands = Caution(joined(judged.statement, single)) if single else stands
                 return self._shaking(stands, found, fault)
             told = self.allowing_for(fault, found, judged.statement, None)
-            doubt = told.doubt and told.doubt._replace(rest=joined(judged.statement, rough))
+            doubt = told.doubt
+            if doubt and not found.is_borderline:
+                doubt = doubt._replace(rest=joined(judged.statement, rough))
             return self._shaking(told._replace(text=joined(told.text, single), doubt=doubt), found, fault)
         if verdict.code != "autocorrelation" and self.has("autocorrelation"):
             return Caution()  # that caution has already doubted the intervals

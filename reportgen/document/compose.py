@@ -105,7 +105,10 @@ class Composer:
         is_long = len(f"{y}{names.listed(told)}") > LONGEST_NAMES
         if len(told) > MOST_IN_A_TITLE or (is_long and len(told) > 1):
             return words.plain("Which factors go with {y}?", y=y)
-        if not is_long and (controls := [name for name in design.columns if name not in told]):
+        partners = {name for each in design.regressors if {*each.columns} & {*told} for name in each.columns}
+        controls = [name for name in design.columns if name not in told]
+        controls = [name for name in controls if name not in partners] or controls
+        if not is_long and controls:
             title = words.say_count(
                 "The relation of {y} to {x}, allowing for {other}",
                 "The relation of {y} to {x}, allowing for {count} other factors",

@@ -23,6 +23,7 @@ _DEED = re.compile(
     r" (?:an?|the|their|to|for|in|on|at|within|by|up|out|again)\b"
     r"|(?:attended|bought|completed|developed|experienced|finished|got|had|joined|needed|received|suffered|took) "
 )
+_HABIT = re.compile(r"(currently|regularly|still|usually) (drink|drive|exercise|live|own|smoke|use|vote|work)s?\b(.*)")
 _AFTER_THEY = {"has": "have", "is": "are", "was": "were", "owns": "own", "uses": "use", "holds": "hold"}
 _NOUNS_TOO = {"own", "use", "hold"}
 _DEGREES = {"low", "medium", "moderate", "high", "small", "large", "mild", "severe", "short", "long"}
@@ -46,6 +47,8 @@ def is_adverbial(level: str) -> bool:
 def deed(label: str) -> str | None:
     """A label such as "has a loan", as it would follow "they"."""
     verb, _, rest = label.partition(" ")
+    if habit := _HABIT.fullmatch(label):
+        return f"{habit[1]} {habit[2]}{habit[3]}"
     if rest and verb in _AFTER_THEY:
         return f"{_AFTER_THEY[verb]} {rest}"
     return label if _DEED.match(label) or (rest and verb in _AFTER_THEY.values() and verb not in _NOUNS_TOO) else None

@@ -45,6 +45,8 @@ def consequence(changes: Changes, verdict: Verdict, *, is_bent: bool) -> Consequ
     after = Effects(result)
     term = changes.words.term
     figure = term("what changes", "the overall slope") if is_bent else term("what changes", "the main figure")
+    if not (is_bent or changes.effects.focus):  # the caution may have just named another predictor
+        figure = term("what changes", "the figure for {x}", x=changes.names.column(changes.effects.lead.column))
     found = _of_the_lead(changes, after, figure) if has_a_lead(changes) else _of_the_whole(changes, after)
     return found._replace(shaken=shaken_by(changes, after)) if found else None
 
@@ -259,7 +261,7 @@ def _has_moved(changes: Changes, after: Effects, column: str) -> bool:
 
 
 def _is_far(old: Change, new: Change) -> bool:
-    most = LARGE_SHIFT if _is_within(new.size.value, old) else MOST_SHIFT
+    most = NOTABLE_SHIFT if _is_within(new.size.value, old) else MOST_SHIFT
     return new.scale == old.scale and abs(new.size.value / old.size.value - 1) > most
 
 

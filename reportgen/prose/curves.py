@@ -129,15 +129,14 @@ def _course(changes: Changes, effect: Effect) -> list[Text | None]:
     marks = overall.by.start, (overall.by.start + overall.by.end) / 2, overall.by.end
     contrasts = changes.effects.contrasts
     first, second = (abs(contrasts.value(contrasts.change(effect.column, *ends, {}))) for ends in pairwise(marks))
-    pace = words.term("a curve rises or falls…", "but not at a steady rate")
     is_plain = overall.scale == "percent" or not changes.subject.design.response.transform  # a root's pace means little
+    term = words.term
+    change = term("of a curve", "The rise") if overall.size.value > 0 else term("of a curve", "The fall")
+    if overall.scale == "percent":
+        change = words.plain("{pace} in percentage terms", pace=change)
     # A polynomial's finer shape is its own, so only the two halves are compared.
     if is_plain and second > PACE * first:
-        pace = words.term("a curve rises or falls…", "faster in the second half than in the first")
-    elif is_plain and first > PACE * second:
-        pace = words.term("a curve rises or falls…", "more slowly in the second half than in the first")
-    if overall.scale == "percent":
-        pace = words.plain("{pace} in percentage terms", pace=pace)
-    if overall.size.value > 0:
-        return [joined(size, words.say("It climbs, {pace}.", pace=pace))]
-    return [joined(size, words.say("It falls, {pace}.", pace=pace))]
+        return [size, words.say("{change} is steeper in the second half of that span.", change=change)]
+    if is_plain and first > PACE * second:
+        return [size, words.say("{change} is steeper in the first half of that span.", change=change)]
+    return [size, words.say("{change} is not steady.", change=change)]

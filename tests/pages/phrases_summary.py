@@ -103,9 +103,9 @@ trough | falls and then rises, and is lowest where {x} is {~value}{unit}.
   | baisse puis remonte, avec un minimum quand la valeur de {x} est de {~value}{unit}.
 bends_up | the fitted curve climbs ever more steeply. | la courbe ajustée monte de plus en plus vite.
 bends_down | the fitted curve falls ever more steeply. | la courbe ajustée descend de plus en plus vite.
-climbs_faster | It climbs, faster in the second half | La courbe monte, plus vite dans la seconde moitié
-falls_faster | It falls, faster in the second half | La courbe descend, plus vite dans la seconde moitié
-climbs_slower | It climbs, more slowly in the second half | La courbe monte, plus lentement dans la seconde
+climbs_faster | The rise is steeper in the second half | La hausse est plus forte dans la seconde moitié
+falls_faster | The fall is steeper in the second half | La baisse est plus forte dans la seconde moitié
+climbs_slower | The rise is steeper in the first half | La hausse est plus forte dans la première moitié
 for_scale | Overall, the average {y} is {~value}{unit}. | Dans l'ensemble, la moyenne de {y} vaut {~value}{unit}.
 median_for_scale | Overall, the median {y} is {~value}{unit}.
   | Dans l'ensemble, la médiane de {y} vaut {~value}{unit}.

@@ -108,6 +108,11 @@ def test_a_control_s_bend_that_hides_a_gap_in_a_share_is_told_and_makes_no_subgr
     assert "The relation with z bends" in text and "which varies" not in text
 
 
+def test_a_bend_that_leaves_a_second_one_says_where():
+    frame = BASE.assign(y=9 * (X - 5).clip(0) - 7 * (X - 9).clip(0) + E / 2)
+    assert "Even so, the model predicts too" in prose(frame)
+
+
 def test_a_few_clusters_get_no_slope_of_their_own():
     x = np.repeat(np.arange(60.0), 8)
     frame = pd.DataFrame({"x": x, "unit": x, "y": x / 5 - 3 * (x - 56).clip(0) + np.tile(E, 4)})

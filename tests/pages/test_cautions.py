@@ -70,7 +70,7 @@ def test_faults_that_change_little_share_a_sentence():
     slopes = [smf.ols("y ~ x + z", rows).fit().params.x for rows in (frame, frame.drop(4))]
     assert slopes[0] == pytest.approx(slopes[1], rel=0.1)
     text = prose(frame, **BOTH)
-    assert "found a bend in the link with z and one unusual case. Each makes little" in text
+    assert "found a bend in the link with z and one unusual case (source row 5). Each makes little" in text
     assert "one unusual case (case 5). Each" in prose(frame.assign(case=frame.t + 1), id="case", **BOTH)
 
 
@@ -152,7 +152,7 @@ def test_rows_that_share_a_cluster_show_no_lack_of_fit():
 
 
 @pytest.mark.parametrize(
-    ("bend", "expected"), [(1, "falls, more slowly in the second half"), (-1, "climbs, more slowly in the second half")]
+    ("bend", "expected"), [(1, "The fall is steeper in the first half"), (-1, "The rise is steeper in the first half")]
 )
 def test_a_curve_that_levels_off_keeps_its_direction(bend, expected):
     assert expected in opening(BASE.assign(y=bend * (X - 13) ** 2 + E), predictors={"poly": "x"})

@@ -43,7 +43,7 @@ def test_a_turn_among_the_last_few_rows_is_not_the_finding():
     text = opening(frame, **config)
     assert (
         text.startswith("As x goes from")
-        and "It falls, more slowly in the second half" in text
+        and "The fall is steeper in the first half" in text
         and "then rises" not in text
     )
     reads(text, "turns where x is about #, but little data lies above", -fit.params.iloc[1] / fit.params.iloc[2] / 2)

@@ -19,7 +19,13 @@ def test_a_gap_between_shares_gives_both():
 
 @pytest.mark.parametrize(
     ("label", "deed"),
-    [("paid their bill",) * 2, ("has a loan", "have a loan"), ("have a loan",) * 2, ("developed asthma",) * 2],
+    [
+        ("paid their bill",) * 2,
+        ("has a loan", "have a loan"),
+        ("have a loan",) * 2,
+        ("developed asthma",) * 2,
+        ("currently smokes", "currently smoke"),
+    ],
 )
 def test_a_response_that_is_labelled_as_a_deed_reads_as_one(label, deed):
     text = prose(PAID, predictors="g", labels={"y": label})
@@ -149,6 +155,12 @@ def test_a_deed_s_title_is_its_share():
 def test_rows_that_are_excluded_by_id_go_by_it():
     frame = BASE.assign(y=X + E, tag=[f"tree {at}" for at in BASE.t])
     assert "Left out by choice: tree 4 and tree 9." in prose(frame, id="tag", exclude={"ids": ["tree 4", "tree 9"]})
+
+
+def test_a_ceiling_is_named():
+    frame = BASE.assign(y=(70 + 4 * X + 6 * E).clip(max=100).round(1))
+    reads(prose(frame), "In about #% of the cases, y is at its top value of 100.", 100 * (frame.y == 100).mean())
+    assert "ceiling" not in prose(BASE.assign(y=70 + 4 * X + 6 * E))
 
 
 def test_an_owned_average_takes_no_article():

@@ -22,6 +22,14 @@ def test_a_slope_that_doubles_in_one_group_is_given_for_both_in_the_opening():
     reads(opening(frame, **BY_GROUP), pattern, *own_slopes(frame))
 
 
+def test_the_third_of_three_groups_has_its_figure_too():
+    frame = BASE.assign(g=np.tile(["ash", "elm", "fir"], 40))
+    frame["y"] = X * frame.g.map({"ash": 1, "elm": 2, "fir": 4}) + E
+    reads(
+        opening(frame, **BY_GROUP), "It is about # for the “elm” group.", smf.ols("y ~ x", frame[1::3]).fit().params.x
+    )
+
+
 def test_a_lesser_difference_is_only_a_caution_and_a_slight_one_is_not_told():
     lesser, slight = (BASE.assign(y=X * (3 + more * IS_ELM) + E) for more in (2, 0.5))
     assert "varies" not in opening(lesser, **BY_GROUP)

@@ -62,7 +62,12 @@ def _of_the_findings(changes: Changes, is_about_a_link: bool) -> tuple[dict[Find
     if any(by_code.get(code, Caution()).text for code in SPOILERS):  # it has doubted the same intervals
         by_code.pop("non_normal", None)
     if "outlier" in by_code and "influential" in by_code:
-        by_code.pop(_lesser_of_the_rows(changes, by_code), None)
+        lesser, rows = (
+            _lesser_of_the_rows(changes, by_code),
+            {each.code: {*each.rows} for each in changes.result.findings},
+        )
+        if not by_code[lesser].harmless or rows["outlier"] & rows["influential"]:  # or else it is no rival
+            del by_code[lesser]
     return by_code, bends
 
 
@@ -91,7 +96,9 @@ def _of_a_report(changes: Changes, by_code: dict[FindingCode, Caution], bends: l
         found += [intervals.of_the_weights(), Caution(rests_on_the_controls(changes))]
     if bend := next((each.opening for each in found if each.opening), None):
         intervals = Intervals(Changes.of(bend.line.result, changes.words), True)
-    return found if "response_kind" in by_code else [*found, Caution(intervals.below_zero())]
+    if "response_kind" in by_code:
+        return found
+    return [*found, Caution(intervals.below_zero()), Caution(intervals.at_the_ceiling())]
 
 
 def cautions(changes: Changes, *, is_about_a_link: bool, is_teaching: bool) -> Cautions:

@@ -7,9 +7,10 @@ from reportgen.fitting.causes import MOST_STRAYS, PLAIN_PATTERN
 from reportgen.fitting.findings import LEAST_BEND, LEVEL, Verdict
 from reportgen.fitting.partners import missed_partner
 from reportgen.fitting.remedies import remedied
-from reportgen.i18n.text import Text, joined
+from reportgen.i18n.text import Text, continuing, joined
 from reportgen.prose.bends import Bend, bend_in
 from reportgen.prose.cautions.caution import Caution, Teller
+from reportgen.prose.changes import Changes
 from reportgen.prose.consequences import Consequence, shaken_by
 from reportgen.prose.effects import Effects
 from reportgen.prose.headline import has_a_lead
@@ -134,7 +135,7 @@ class Bends(Teller):
         straight = {name: bend for name, bend in sharp.items() if name not in curves}
         return [
             *found,
-            *([self._of_entries(straight)] if straight else []),
+            *([self._of_entries(straight, is_brief=bool(found and told and told.text))] if straight else []),
             *([self._of_rough_curves(rough)] if rough else []),
         ]
 
@@ -143,11 +144,12 @@ class Bends(Teller):
         curved = remedied(self.result, verdict)
         return curved is not None and Effects(curved).is_rough(column)
 
-    def _of_entries(self, bends: dict[str, Bend | None]) -> Caution:
+    def _of_entries(self, bends: dict[str, Bend | None], *, is_brief: bool) -> Caution:
+        """`is_brief` is for a page that has two longer cautions about bends already."""
         slopes = [
             bend.slopes for bend in bends.values() if bend and bend.slopes and bend.is_sharp and not bend.is_marginal
         ]
-        if len(slopes) == len(bends) <= MOST_SHAPES and not any(map(self.changes.is_time, bends)):
+        if len(slopes) == len(bends) <= MOST_SHAPES and not (is_brief or any(map(self.changes.is_time, bends))):
             text = joined(
                 *(each.shape() for each in slopes),
                 slopes[0].sizes() if len(slopes) == 1 else None,
@@ -218,6 +220,9 @@ class Bends(Teller):
             rest = self.say("The trend has changed, so quote the figure for the period concerned.")
         else:
             rest = self.say("The overall slope blurs two different ones, so quote the figure for the range concerned.")
+        bent = Changes.of(bend.line.result, self.words)
+        if bent.effects.is_rough(lead.column) and (where := worst_stretch(bent, lead.column)):
+            rest = joined(rest, self.say("Even so,"), continuing(where))
         return caution._replace(text=joined(rest, others), opening=bend)
 
     def _of_combinations(self, other: str | None) -> Text:

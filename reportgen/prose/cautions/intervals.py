@@ -1,17 +1,22 @@
 """Cautions about how far the intervals can be trusted."""
 
+import numpy as np
+
 from reportgen.fitting.design import Factor
 from reportgen.fitting.findings import SMALL_DF, Verdict
 from reportgen.fitting.remedies import WANDERING
 from reportgen.i18n.text import Text, continuing, joined
+from reportgen.maths.rounding import brief
 from reportgen.prose.cautions.caution import Caution, Doubt, Gravity, Teller
 from reportgen.prose.consequences import Consequence
+from reportgen.prose.steps import MOST_SAMPLED
 from reportgen.prose.verdicts import Judgement
 
 MOST_OVERSHOOT = 0.05  # of the response's range
 FAR_FROM_ZERO = 4  # residual SDs
 FAR_BEYOND_CHANCE = 20  # an F statistic, once it is shrunk for the correlation
 FEW_BELOW, FEWEST_BELOW = 0.02, 3  # as a share of the rows, and in rows
+MANY_AT_THE_TOP, FEWEST_VALUES = 0.15, 20  # a share of the rows; with fewer values, each has a large one
 FAR_FROM_BORDERLINE = 0.01  # a p-value, as a share of its level
 
 
@@ -45,6 +50,22 @@ class Intervals(Teller):
             "For {some} of the {rows} the model predicts less than zero, so it is only a rough guide at that end.",
             some=count,
             rows=self.subject.names.rows(len(fitted)),
+        )
+
+    def at_the_ceiling(self) -> Text | None:
+        """As a rate is at 100%, which alone makes any link level off."""
+        rows, own = self.result.rows, Factor(self.result.design.response.column)
+        if not rows:
+            return None
+        values = rows.data.base_values(own)[:: self.result.fit.n // MOST_SAMPLED + 1]
+        share = float(np.mean(values == values.max()))
+        if share < MANY_AT_THE_TOP or len(np.unique(values)) < FEWEST_VALUES:
+            return None
+        return self.say(
+            "In {share} of the cases, {y} is at its top value of {value}. The model does not allow for that ceiling.",
+            share=self.words.plain("{number}%", number=self.words.about(brief(100 * share, 2))),
+            y=self.subject.names.column(own.column),
+            value=self.changes.value(own.column, self.result.extent(own)[1]),
         )
 
     def _overshoot(self) -> Text | None:

@@ -18,7 +18,8 @@ from reportgen.prose.verdicts import Judgement, rows_named
 SWAYING, FEWEST_DF = 0.5, 10  # Cook's distance; with fewer degrees of freedom, some row nearly always sways
 SHORTEST_PERIOD = 5  # rows
 HEAVY, MUCH_OF_THE_WEIGHT = 2, 0.03  # times the mean weight; a share of it all
-MOST_HARMLESS_NAMED, MOST_NAMED_AT_ONCE = 2, 3  # rows
+MOST_HARMLESS_NAMED, MOST_HARMLESS_NUMBERED, MOST_NAMED_AT_ONCE = 4, 2, 3  # rows
+MOST_TOLD_APART = 800  # dots in a chart
 
 
 class Rows(Teller):
@@ -198,8 +199,10 @@ class Rows(Teller):
             )
         else:
             fault = words.say_count("one unusual case", "{count} unusual cases", count)
-        if count > MOST_HARMLESS_NAMED or (self.result.analysis.weights_source and verdict.code == "outlier"):
-            return Caution(harmless=str(fault))  # the checks name them; by its weight, a near row may be unusual
-        if not (self.result.analysis.id or self.result.analysis.time):  # a row's number means nothing to this reader
+        analysis = self.result.analysis
+        most = MOST_HARMLESS_NAMED if analysis.id else MOST_HARMLESS_NUMBERED
+        # A row's number helps only to find its ring in the chart. By its weight, a near row may be unusual.
+        is_known = analysis.id or analysis.time or self.result.fit.n <= MOST_TOLD_APART
+        if count > most or not is_known or (analysis.weights_source and verdict.code == "outlier"):
             return Caution(harmless=str(fault))
         return Caution(harmless=f"{fault} ({rows_named(self.subject, verdict)})", rows=verdict.rows)

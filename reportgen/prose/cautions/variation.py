@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from reportgen.fitting.partners import Partner, firm_partner
-from reportgen.i18n.text import Text
+from reportgen.i18n.text import Text, joined
 from reportgen.prose.cautions.caution import Caution, Teller
 from reportgen.prose.effects import MOST_GROUPS, Change, Effects
 from reportgen.prose.headline import has_a_lead, stated_changes
@@ -33,6 +33,7 @@ class Variation(Teller):
         if contrast < NOTABLE:
             return None
         text = self._told(overall, partner.column, ends, opens=contrast > WIDE)
+        text = joined(text, self._between(overall, partner, ends))
         caution = Caution(detail=text) if contrast > WIDE else Caution(text)
         return caution._replace(unsettled=(lead.column,))
 
@@ -52,6 +53,14 @@ class Variation(Teller):
         if any(each.scale != overall.scale for each in ends) or not any(each.size.excludes_zero for each in ends):
             return None
         return sorted(ends, key=lambda each: each.size.value, reverse=overall.size.value > 0)
+
+    def _between(self, overall: Change, partner: Partner, ends: list[Change]) -> Text | None:
+        """Of three groups, the reader will ask about the third."""
+        rest = [at for at in self.effects.values_of(partner.column) if at not in [each.group for each in ends]]
+        if len(rest) != 1:
+            return None
+        change = replace(Effects(partner.result).again(replace(overall, group=rest[0]), partner.column), group=rest[0])
+        return self.say("It is {figure}.", figure=self._figure(overall, partner.column, change))
 
     def _told(self, overall: Change, other: str, ends: list[Change], *, opens: bool) -> Text:
         first, second = (self._figure(overall, other, each) for each in ends)

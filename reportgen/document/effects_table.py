@@ -87,12 +87,14 @@ def effects_table(changes: Changes, cautions: Cautions, most_entries: int) -> Ta
         caption = words.say("The gaps in {y} between groups{allowing}.", y=y, allowing=allowing)
     else:
         caption = words.say("The change in {y} for each step{allowing}.", y=y, allowing=allowing)
+    retold = [each.column for each in listed if effects.is_clear(each) != effects.is_clear(effects.of(each.column))]
     bent = words.say("All but the overall slope allow for the bend.")
     note = joined(
         None if changes.subject.fit.is_exact else words.say("A change is clear if its interval excludes zero."),
         words.say("It is unsure if a further check disagrees.") if any(entry.is_unsure for entry in entries) else None,
         _note(changes, shown, listed[len(shown) :], in_full),
-        *(others_alone(changes, cautions.unsure) if cautions.tabled is changes else [bent]),
+        None if cautions.tabled is changes else bent,
+        *others_alone(changes, {*cautions.unsure, *retold}),
     )
     if any(entry.mark for entry in entries):
         note = joined(note, "*", words.say("A caution on this page bears on it."))

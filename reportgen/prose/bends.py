@@ -19,6 +19,7 @@ from reportgen.prose.two_slopes import TwoSlopes, groups_told, slope_of
 # The gap between two slopes, as a share of the steeper.
 SLIGHT, SHARP = Fraction(3, 10), Fraction(1, 2)
 FEW, FAR_OFF = 0.15, Fraction(1, 3)  # a share of the rows; a slope's gap from the overall one
+ALIKE = Fraction(1, 10)  # that gap, where it is not worth a second figure
 FIRST_YEAR = 1000
 SMALLEST_STEP = Fraction(1, 5)  # of the line's whole rise or fall
 
@@ -121,6 +122,10 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str, place:
     if changes.period(step):  # a reader takes a trend for the latest one
         return Bend(text, line, is_sharp=True, slopes=slopes)
     fewer = min(place.share_below, 1 - place.share_below)
+    overall = changes.effects.for_steps(step, {step.factor: step.length}).size.value
+    is_marginal = fewer < FEW and abs(sizes[place.share_below < 0.5] - overall) < FAR_OFF * abs(overall)
+    if is_marginal and abs(sizes[place.share_below < 0.5] / overall - 1) < ALIKE:  # a rival figure would only distract
+        text = slopes.shape()
     if fewer < FEW:
         share = changes.words.plain("{number}%", number=changes.words.about(brief(100 * fewer, 1 + (fewer > 0.1))))
         few = say("Only {share} of the cases lie below that point.", share=share)
@@ -128,8 +133,6 @@ def _of_two_slopes(changes: Changes, line: Break, step: Step, where: str, place:
             text,
             few if place.share_below < 0.5 else say("Only {share} of the cases lie above that point.", share=share),
         )
-    overall = changes.effects.for_steps(step, {step.factor: step.length}).size.value
-    is_marginal = fewer < FEW and abs(sizes[place.share_below < 0.5] - overall) < FAR_OFF * abs(overall)
     return Bend(text, line, contrast > SHARP, is_marginal, slopes)
 
 

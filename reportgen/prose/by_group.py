@@ -12,6 +12,8 @@ def by_group(changes: Changes, effect: Effect) -> Text:
     if is_one_way and (not changes.effects.is_literal or isinstance(first.by, Move)):
         sizes = [changes.amount(unsigned(changes.shown(each).value), each.scale) for each in effect.changes]
         values = _values(changes, effect, sizes)
+        if isinstance(first.by, Move) and not changes.effects.groups(effect.column):
+            return _over_a_range(changes, first, values)
         return _of_gaps(changes, first, values) if isinstance(first.by, Move) else _of_slopes(changes, first, values)
     has_names = not isinstance(first.by, Move) or _has_names(changes, effect.column)
     if changes.effects.is_literal or not has_names or not all(each.size.value for each in effect.changes):
@@ -65,6 +67,12 @@ def _with_signs(changes: Changes, first: Change, values: dict[str, Words]) -> Te
     if period := changes.period(first.by):
         return say("The change in {y} per {period} is {sizes}.", period=period, **values)
     return say("For each extra {step} of {x}, the change in {y} is {sizes}.", **values | changes.step(first.by))
+
+
+def _over_a_range(changes: Changes, first: Change, values: dict[str, Words]) -> Text:
+    if first.size.value > 0:
+        return changes.words.say("As {x} goes from {start} to {end}, {what} rises by {sizes}.", **values)
+    return changes.words.say("As {x} goes from {start} to {end}, {what} falls by {sizes}.", **values)
 
 
 def _of_gaps(changes: Changes, first: Change, values: dict[str, Words]) -> Text:

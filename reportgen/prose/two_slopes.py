@@ -28,9 +28,11 @@ class Side(NamedTuple):
 
     def beside(self, other: "Side") -> "Side":
         """A slight fall must not get the same word as a steep rise."""
-        is_slight = abs(self.change.size.value) < SLIGHT_SHARE * abs(other.change.size.value)
-        is_opposed = self.state != "unclear" and other.state == "clear" and self.is_up != other.is_up
-        return self._replace(state="slight") if is_slight and is_opposed else self
+        if self.state == "unclear" or other.state != "clear":
+            return self
+        share, is_opposed = abs(self.change.size.value / other.change.size.value), self.is_up != other.is_up
+        is_slight = (is_opposed and share < SLIGHT_SHARE) or (self.state == "possible" and share < 2 * SLIGHT_SHARE)
+        return self._replace(state="slight") if is_slight else self
 
 
 def slope_of(
@@ -132,7 +134,7 @@ class TwoSlopes:
         size, reach = abs(below.change.size.value), max(map(abs, beyond.change.size.limits or [Fraction(0)]))
         if below.state == "clear" and beyond.state == "unclear" and reach < LEVEL_SHARE * size:
             return term("the average…", "levels off")
-        if "unclear" in (below.state, beyond.state) or below.is_up != beyond.is_up:
+        if {"unclear", "slight"} & {below.state, beyond.state} or below.is_up != beyond.is_up:
             return verb
         if abs(beyond.change.size.value) > size:
             return term("the average…", "{rises} more steeply", rises=verb)

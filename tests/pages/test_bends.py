@@ -288,11 +288,7 @@ def test_a_bend_among_a_few_rows_does_not_open_the_page():
     frame = pd.concat([BASE] * 5, ignore_index=True).assign(x=np.arange(600) * 7 % 20 + 1.0)
     frame["y"] = 5 * np.abs(frame.x - 2) + frame.assign(e=np.tile(E, 5)).e
     assert "and then" not in opening(frame)
-    reads(
-        prose(frame),
-        "goes with a decrease of about # up to that point, and an increase of about # beyond it.",
-        *slopes(frame, 2),
-    )
+    assert "falls with x up to about 2, and then rises. Only 10% of the cases lie below that point." in prose(frame)
 
 
 def test_a_bend_at_one_end_is_found_though_no_power_shows_it():

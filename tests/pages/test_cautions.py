@@ -121,7 +121,7 @@ def test_another_entry_of_the_table_that_loses_its_link_is_named():
     frame = BASE.assign(y=9 * X + E)
     frame.loc[7, ["z", "y"]] = 60, frame.y[7] + 30
     assert smf.ols("y ~ x + z", frame).fit().pvalues.z < 0.05 < smf.ols("y ~ x + z", frame.drop(7)).fit().pvalues.z
-    pattern = "Take the result for z as rough: if unusual cases are left out, it is no longer clear, at about #."
+    pattern = "Take the result for z as rough: if source row 8 is left out, it is no longer clear, at about #."
     reads(prose(frame, predictors=["x", "z"]), pattern, smf.ols("y ~ x + z", frame.drop(7)).fit().params.z)
 
 
@@ -327,7 +327,7 @@ def test_another_figure_of_the_table_that_leaves_its_interval_is_given():
     frame = BASE.assign(y=30 * X + 2 * Z + E)
     frame.loc[7, ["x", "z", "y"]] = 30, 40, 0
     size = smf.ols("y ~ x + z", frame.drop(7)).fit().params.z
-    reads(prose(frame, predictors=["x", "z"]), "z as rough: if unusual cases are left out, it is about +#.", size)
+    reads(prose(frame, predictors=["x", "z"]), "z as rough: if source row 8 is left out, it is about +#.", size)
 
 
 def test_a_file_in_blocks_of_yes_and_no_is_not_called_dependent():

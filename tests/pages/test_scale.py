@@ -1,5 +1,7 @@
 """What page one gives a reader to judge its finding by: plain levels, the unadjusted link, and where it misses."""
 
+import re
+
 import numpy as np
 import pytest
 import statsmodels.formula.api as smf
@@ -161,6 +163,14 @@ def test_a_ceiling_is_named():
     frame = BASE.assign(y=(70 + 4 * X + 6 * E).clip(max=100).round(1))
     reads(prose(frame), "In about #% of the cases, y is at its top value of 100.", 100 * (frame.y == 100).mean())
     assert "ceiling" not in prose(BASE.assign(y=70 + 4 * X + 6 * E))
+
+
+def test_a_root_that_interacts_is_told_as_a_rise_in_each_group():
+    frame = BASE.assign(y=np.sqrt(X) * (9 + 5 * IS_ELM) + E)
+    text = opening(frame, predictors=[{"sqrt": "x"}, "g", {"interaction": [{"sqrt": "x"}, "g"]}], focus="x")
+    start, end = map(float, re.findall(r"goes from ([\d.]+) to ([\d.]+),", text)[0])
+    slopes = [smf.ols("y ~ np.sqrt(x)", rows).fit().params.iloc[1] for _, rows in frame.groupby("g")]
+    reads(text, "rises by about # for ash and # for elm.", *np.array(slopes) * (end**0.5 - start**0.5))
 
 
 def test_an_owned_average_takes_no_article():

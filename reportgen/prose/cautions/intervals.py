@@ -42,9 +42,9 @@ class Intervals(Teller):
             return None
         fitted = rows.projection.fitted(slice(None))
         count, is_far = int((fitted < 0).sum()), fitted.min() < -MOST_OVERSHOOT * high
-        if count < max(FEW_BELOW * len(fitted), min(FEWEST_BELOW, len(fitted) / 10)) or not (
-            is_far or self.result.response_kind
-        ):
+        is_many = count >= max(FEW_BELOW * len(fitted), min(FEWEST_BELOW, len(fitted) / 10))
+        is_glaring = len(self.result.design.columns) == 1 and fitted.min() < -3 * MOST_OVERSHOOT * high  # in the chart
+        if not (is_glaring or (is_many and (is_far or self.result.response_kind))):
             return None
         return self.say(
             "For {some} of the {rows} the model predicts less than zero, so it is only a rough guide at that end.",

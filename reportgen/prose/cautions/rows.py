@@ -44,7 +44,7 @@ class Rows(Teller):
         if not found:
             return Caution(joined(statement, check if verdict.code == "outlier" else judged.advice), rows=verdict.rows)
         if not found.text:
-            return self._shaking(self._of_harmless_rows(verdict), found)
+            return self._shaking(verdict, self._of_harmless_rows(verdict), found)
         without = words.say_count("Without it,", "Without them,", count)
         if count >= ROWS_KEPT and not heavy:  # the search stops there
             without = words.say("Without the {some} farthest,", some=count)
@@ -61,10 +61,16 @@ class Rows(Teller):
         elif count <= MOST_NAMED_AT_ONCE and self.result.analysis.id:
             opening = words.say("But the main finding leans heavily on {rows}.", rows=rows_named(self.subject, verdict))
         doubt = doubt_of(found, joined(opening, outcome), joined(statement, check))
-        return self._shaking(Caution(joined(statement, outcome, check), doubt=doubt, rows=verdict.rows), found)
+        return self._shaking(verdict, Caution(joined(statement, outcome, check), doubt=doubt, rows=verdict.rows), found)
 
-    def _shaking(self, caution: Caution, found: Consequence) -> Caution:
-        return self.shaking(caution, found, self.words.term("they change if…", "unusual cases are left out"))
+    def _shaking(self, verdict: Verdict, caution: Caution, found: Consequence) -> Caution:
+        """The page may tell of two sets of rows, so this says which."""
+        count = len(verdict.rows)
+        remedy = self.words.term("they change if…", "the most unusual cases are left out")
+        if count <= MOST_NAMED_AT_ONCE:
+            rows = rows_named(self.subject, verdict)
+            remedy = str(self.words.say_count("{rows} is left out", "{rows} are left out", count, rows=rows))
+        return self.shaking(caution, found, remedy)
 
     def _of_standards(self, verdict: Verdict, statement: Text, check: Text) -> Caution | None:
         """One bad standard can raise a calibration's limits severalfold, and so hide a sample."""
@@ -106,7 +112,9 @@ class Rows(Teller):
             self.say("But the main finding leans heavily on the period from {start} to {end}.", **period), outcome
         )
         doubt = doubt_of(found, opening, joined(statement, advice))
-        return self._shaking(Caution(joined(statement, outcome, advice), doubt=doubt, rows=verdict.rows), found)
+        return self._shaking(
+            verdict, Caution(joined(statement, outcome, advice), doubt=doubt, rows=verdict.rows), found
+        )
 
     def of_the_most_swaying(self) -> Caution:
         """In a small sample, a row that is no finding can still make the figure."""
@@ -121,7 +129,9 @@ class Rows(Teller):
             return Caution()
         statement = self.say("One case has much sway over the fit: {rows}.", rows=rows_named(self.subject, verdict))
         without = self.words.say_count("Without it,", "Without them,", 1)
-        return self._shaking(Caution(joined(statement, without, continuing(found.text)), rows=verdict.rows), found)
+        return self._shaking(
+            verdict, Caution(joined(statement, without, continuing(found.text)), rows=verdict.rows), found
+        )
 
     def _are_in_unseen_levels(self, verdict: Verdict) -> bool:
         """Alone in levels of a long category that does not lead, whose own estimates the page does not give."""

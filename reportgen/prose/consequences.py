@@ -154,7 +154,7 @@ def _of_the_size(changes: Changes, after: Effects, figure: str) -> Consequence |
     if shift > (MOST_SHIFT if is_within else MOST_SHIFT / 2):
         values = {"figure": figure, "old": changes.size(old), "new": changes.size_like(new, old)}
         if is_within and shift <= NOTABLE_SHIFT:
-            return Consequence(say("The finding stands: {figure} is {new}, inside the interval above.", **values))
+            return Consequence(say("The finding stands: {figure} is {new}, inside the original interval.", **values))
         text = say("The link is still clear, but {figure} is {new} instead of {old}.", **values)
         return Consequence(text, is_grave=shift > (LARGE_SHIFT if is_within else NOTABLE_SHIFT), keeps_the_link=True)
     if _width(new) > MUCH_WIDER * _width(old):

@@ -283,7 +283,9 @@ def the_others(changes: Changes, tabled: Effects, unsure: Container[str]) -> lis
     if not effects.focus:
         if not has_a_lead(changes):
             return []
-        told = (effects.lead.column, *effects.partners(effects.lead.column))
+        # One with which it clearly varies has been named already.
+        lead = effects.lead.column
+        told = (lead, *(name for name in effects.partners(lead) if effects.varies(lead, name)))
         others = [
             each for each in effects.ranked if each.column not in told and tabled.is_clear(tabled.of(each.column))
         ]

@@ -24,6 +24,7 @@ from reportgen.maths.formula import SUPERSCRIPTS
 from reportgen.maths.rounding import Rounded, as_typed
 
 AN_AVERAGE = re.compile(r"(?i)\b(average|mean|m[eé]diane?|moyen(ne)?s?)\b")
+_A_RATE = re.compile(r"(?i)\brate$|^(rate|share|proportion|percentage|probability|chance|taux) (of|who|de|d['’])")
 _OWNER = re.compile(r"[A-Z]\w*['’]s ")
 _LONG_PERIODS = {frozenset({0}): "y", frozenset({0, 3, 6, 9}): "QQQ y"}  # by the months in which they start
 
@@ -166,6 +167,8 @@ class Names:
         if is_the_event or (ANSWERS.get(answer.lower()) if answer else is_nought_or_one):
             if y.startswith("whether they "):
                 return Name.of(f"the share who {y.removeprefix('whether they ')}")
+            if _A_RATE.search(y):
+                return Name.of(self.words.term("a name that is a rate", "the {y}", y=y), "le")
             if len(y.split()) > 2 or y.partition(" ")[0].endswith("ing"):
                 return Name.of(self.words.plain("the rate of {y}", y=y), "le")
             return Name.of(self.words.plain("the {y} rate", y=y), "le")

@@ -340,7 +340,7 @@ def test_a_row_that_is_no_finding_but_makes_the_figure_is_named():
     frame.loc[7, ["x", "y"]] = 13, 4.7
     fits = [smf.ols("y ~ x", rows).fit() for rows in (frame.drop(7), frame)]
     assert 0.5 < fits[1].get_influence().cooks_distance[0][7] < 1
-    pattern = "much sway over the fit: source row 8. Without it, the finding stands: the main figure is about #, inside"
+    pattern = "much sway over the fit: source row 8. Without it, the finding stands: the main figure is about #,"
     reads(prose(frame), pattern, fits[0].params.x)
 
 

@@ -173,5 +173,18 @@ def test_a_root_that_interacts_is_told_as_a_rise_in_each_group():
     reads(text, "rises by about # for ash and # for elm.", *np.array(slopes) * (end**0.5 - start**0.5))
 
 
+@pytest.mark.parametrize("label", ["callback rate", "well-switching rate", "share of late payers"])
+def test_a_response_that_is_labelled_as_a_rate_is_not_called_one_twice(label):
+    text = prose(PAID, predictors="g", labels={"y": label})
+    assert f"the {label} is about" in text and "rate rate" not in text and "rate of" not in text
+
+
+def test_few_clusters_reassure_only_of_a_lone_figure():
+    frame = BASE.assign(unit=BASE.t % 12, g=np.tile(["ash", "elm", "fir"], 40))
+    frame["y"] = 9 * (frame.g == "fir") + X + E
+    alone, several = (prose(frame, predictors=each, standard_errors={"cluster": "unit"}) for each in ("x", "g"))
+    assert "far from borderline" in alone and "far from borderline" not in several and "unproven" in several
+
+
 def test_an_owned_average_takes_no_article():
     assert "the Chile" not in prose(BASE.assign(y=X + Z + E), labels={"y": "Chile's mean rainfall"}, **BOTH)

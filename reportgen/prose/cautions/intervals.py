@@ -202,7 +202,9 @@ class Intervals(Teller):
     def of_few_clusters(self, judged: Judgement) -> Caution:
         lead = self.effects.lead
         test = lead.test if self.is_about_a_link else None
+        is_alone = len(lead.changes) == 1 and len(self.effects.focus) == 1  # a table's other figures may be borderline
         if test and test.p_value < FAR_FROM_BORDERLINE * self.result.inference.significance:
-            firm = None if lead.split_by else self.say("The link itself is far from borderline, though.")
-            return Caution(joined(judged.statement, firm))
+            firm = self.say("The link itself is far from borderline, though.")
+            rough = self.say("Treat any figure whose interval comes near zero as unproven.")
+            return Caution(joined(judged.statement, firm if is_alone else rough))
         return Caution(joined(judged.statement, judged.advice))

@@ -235,7 +235,8 @@ def _both_shares(changes: Changes, effect: Effect) -> Text | None:
     coarse = min(magnitude(gap.size.value), magnitude(min(shares)), 0)
     for place in (coarse, coarse - 1, coarse - 2):  # the reader will subtract them
         ends = [rounded(each, place) for each in shares]
-        if ends[0].value - ends[1].value == rounded(gap.size.value, place).value:
+        told = max(place, changes.shown(gap).value.place)
+        if rounded(ends[0].value - ends[1].value, told).value == rounded(gap.size.value, told).value:
             break
     one, other = (changes.amount(each, "percent") for each in ends)
     if len(changes.subject.design.columns) > 1:

@@ -24,7 +24,7 @@ from reportgen.maths.formula import SUPERSCRIPTS
 from reportgen.maths.rounding import Rounded, as_typed
 
 AN_AVERAGE = re.compile(r"(?i)\b(average|mean|m[eé]diane?|moyen(ne)?s?)\b")
-_A_RATE = re.compile(r"(?i)\brate$|^(rate|share|proportion|percentage|probability|chance|taux) (of|who|de|d['’])")
+_A_RATE = re.compile(r"(?i)\brate$|^(rate|share|proportion|percentage|probability|chance) (of|who) |^taux d")
 _OWNER = re.compile(r"[A-Z]\w*['’]s ")
 _LONG_PERIODS = {frozenset({0}): "y", frozenset({0, 3, 6, 9}): "QQQ y"}  # by the months in which they start
 

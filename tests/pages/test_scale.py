@@ -179,6 +179,11 @@ def test_a_response_that_is_labelled_as_a_rate_is_not_called_one_twice(label):
     assert f"the {label} is about" in text and "rate rate" not in text and "rate of" not in text
 
 
+def test_a_french_rate_is_not_called_one_twice_and_its_shares_subtract_to_its_gap():
+    text = opening(PAID, predictors="g", language="fr", labels={"y": "taux de réponse"})
+    assert ": le taux de réponse vaut environ 48 points" in text and "76,7 % contre 28,3 %" in text
+
+
 def test_few_clusters_reassure_only_of_a_lone_figure():
     frame = BASE.assign(unit=BASE.t % 12, g=np.tile(["ash", "elm", "fir"], 40))
     frame["y"] = 9 * (frame.g == "fir") + X + E

@@ -121,6 +121,11 @@ def _of_no_link(changes: Changes, after: Effects) -> Consequence:
         return Consequence(
             say("There is still no clear link, and the estimate is less precise{interval}.", interval=interval)
         )
+    if abs(new.size.value - old.size.value) > max(LARGE_SHIFT * abs(old.size.value), MOST_SHIFT * _width(old)):
+        sizes = {"new": changes.signed(new, like=old), "old": changes.signed(old)}
+        return Consequence(
+            say("There is still no clear link, but the estimate is about {new} instead of {old}.", **sizes)
+        )
     if _was_swollen_by_a_few(changes, after, old, new):
         return Consequence(
             say("There is still no clear link, but the estimate is more precise{interval}.", interval=interval)

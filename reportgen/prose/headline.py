@@ -292,7 +292,11 @@ def the_others(changes: Changes, tabled: Effects, unsure: Container[str]) -> lis
         ]
         turning = (each for each in others if effects.has_clear_turn(each.column))
         shapes = [shape(changes, each) for each in turning if not effects.is_rough(each.column)][:1]
-        if not (firm := [each.column for each in others if each.column not in unsure]):
+        if not (
+            firm := [
+                each.column for each in others if each.column not in unsure and not tabled.is_borderline(each.column)
+            ]
+        ):
             return shapes
         also = changes.words.say_count(
             "There is also a clear link with {x}.",

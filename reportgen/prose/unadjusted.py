@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Container
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice
 
 from reportgen.fitting.contrasts import Value
 from reportgen.fitting.moments import Y
@@ -15,7 +14,7 @@ from reportgen.prose.effects import Effect, Effects, Move
 from reportgen.prose.headline import has_a_lead, stated_changes
 
 PLAIN_LINK = 6  # n r², for p of about 0.01
-MOST_NAMED = 3
+MOST_TRIED = 9  # entries, which is as many as the table can hold
 MOST_OF_IT = Fraction(2, 3)
 
 
@@ -76,13 +75,12 @@ def rests_on_the_controls(changes: Changes) -> Text | None:
 def others_alone(changes: Changes, unsure: Container[str]) -> list[Text | None]:
     """Of the table's other entries."""
     effects, say_count, listed = changes.effects, changes.words.say_count, changes.names.listed
-    entries = map(effects.of, effects.focus) if effects.focus else effects.ranked
-    others = (each for each in entries if each is not effects.lead and each.column not in unsure)
+    entries = list(map(effects.of, effects.focus)) if effects.focus else effects.ranked
+    others = (each for each in entries[:MOST_TRIED] if each is not effects.lead and each.column not in unsure)
     plain = (each for each in others if each.kind == "single" and not effects.partners(each.column))
-    found = (each for each in plain if _is_adjusted(changes) and _unlike_alone(changes, each))
-    unlike = list(islice(found, MOST_NAMED + 1))  # each takes a fit
-    opposed = [each.column for each in unlike[:MOST_NAMED] if effects.is_clear(each)]
-    carried = [each.column for each in unlike[:MOST_NAMED] if not effects.is_clear(each)]
+    unlike = [each for each in plain if _is_adjusted(changes) and _unlike_alone(changes, each)]
+    opposed = [each.column for each in unlike if effects.is_clear(each)]
+    carried = [each.column for each in unlike if not effects.is_clear(each)]
     return [
         say_count(
             "With no allowance for other factors, the link with {x} runs the other way.",
@@ -100,7 +98,6 @@ def others_alone(changes: Changes, unsure: Container[str]) -> list[Text | None]:
         )
         if carried
         else None,
-        changes.words.say("Other factors also look different alone.") if len(unlike) > MOST_NAMED else None,
     ]
 
 

@@ -186,7 +186,7 @@ def for_scale(m, words, doc):
 def also_clear(m, words):
     lead = changes.lead(m)
     others = [name for name in m.columns if name not in (lead, changes.partner(m, lead))]  # which clearly interacts
-    if not m.is_exact and any(changes.joint_p(m, name) < m.alpha for name in others):
+    if not m.is_exact and any(changes.joint_p(m, name) <= 0.6 * m.alpha for name in others):
         yield claim("also_clear")
 
 

@@ -356,7 +356,7 @@ def test_a_row_that_sways_by_its_weight_is_not_called_a_mistake():
     frame = BASE.assign(y=X + E, w=1)
     frame.loc[7, ["x", "y", "w"]] = 14, 10, 119
     text = prose(frame, weights="w")
-    assert re.search(r"source row 8, with (about )?50% of all the weight", text) and "mistake" not in text
+    assert re.search(r"stands out has (about )?50% of all the weight: source row 8", text) and "mistake" not in text
 
 
 def test_a_gap_at_a_value_that_a_group_never_has_does_not_lead():

@@ -191,5 +191,22 @@ def test_few_clusters_reassure_only_of_a_lone_figure():
     assert "far from borderline" in alone and "far from borderline" not in several and "unproven" in several
 
 
+def test_an_unclear_estimate_that_a_refit_moves_far_is_given_again():
+    frame = BASE.assign(x=X + (Z - 5) ** 2 / 30, y=(Z - 5) ** 2 / 2 + 3 * E)
+    frame["y"] -= frame.x * (smf.ols("y ~ x + z + I(z**2)", frame).fit().params.x - 0.03)
+    curved, straight = (smf.ols(f"y ~ x + z{more}", frame).fit() for more in (" + I(z**2)", ""))
+    assert min(curved.pvalues.x, straight.pvalues.x) > 0.05
+    pattern = "still no clear link, but the estimate is about +# instead of +#."
+    reads(prose(frame, **BOTH), pattern, curved.params.x, straight.params.x)
+
+
+def test_a_link_that_is_only_just_clear_is_not_announced_as_clear():
+    frame = BASE.assign(y=3 * X + E)
+    fit = smf.ols("y ~ x + z", frame).fit()
+    just, well = (frame.assign(y=frame.y + Z * (t * fit.bse.z - fit.params.z)) for t in (2.05, 3))
+    assert "also a clear link" not in opening(just, predictors=["x", "z"])
+    assert "also a clear link with z" in opening(well, predictors=["x", "z"])
+
+
 def test_an_owned_average_takes_no_article():
     assert "the Chile" not in prose(BASE.assign(y=X + Z + E), labels={"y": "Chile's mean rainfall"}, **BOTH)

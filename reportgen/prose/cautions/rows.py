@@ -55,7 +55,7 @@ class Rows(Teller):
             count,
         )
         if heavy and count > MOST_NAMED_AT_ONCE:
-            opening = words.say("But the main finding leans on some cases that carry much of the weight.")
+            opening = words.say("But the main finding leans on some heavily weighted cases.")
         elif count >= ROWS_KEPT:
             opening = words.say("But the main finding leans heavily on the most extreme cases.")
         elif count <= MOST_NAMED_AT_ONCE and self.result.analysis.id:
@@ -153,8 +153,10 @@ class Rows(Teller):
         if (part := float(roots[chosen] @ roots[chosen] / (roots @ roots))) < MUCH_OF_THE_WEIGHT:
             return None
         share = brief(100 * part, 2)
-        return self.say(
-            "The fit leans heavily on {rows}, with {share} of all the weight.",
+        return self.words.say_count(
+            "The case that stands out has {share} of all the weight: {rows}.",
+            "The cases that stand out have {share} of all the weight: {rows}.",
+            len(chosen),
             rows=rows_named(self.subject, verdict),
             share=self.words.plain("{number}%", number=self.words.about(share)),
         )

@@ -163,7 +163,7 @@ class AlongNumbers(HeldFixed):
         if self.by and broken:  # two lines for each group would be a tangle
             return chart.add(*broken)
         fitted = (
-            Curve(xs, ys[0], at + self.line_leads, self.line_leads, key=at if self.by else None)
+            Curve(xs, ys[0], dash=1 if self.line_leads else at, is_faint=self.line_leads, key=at if self.by else None)
             for at, (xs, ys) in enumerate(curves)
         )
         return chart.add(*broken, *fitted)

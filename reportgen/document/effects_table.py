@@ -18,7 +18,6 @@ from reportgen.prose.in_turn import pooled
 from reportgen.prose.levels import lone_groups_aside
 from reportgen.prose.steps import tidied
 from reportgen.prose.two_slopes import TwoSlopes
-from reportgen.prose.unadjusted import others_alone
 
 MOST_LEVEL_LINES = 4
 
@@ -33,13 +32,13 @@ class Entry(NamedTuple):
     is_unsure: bool = False  # as a remedy changes its verdict
 
 
-def effects_table(changes: Changes, cautions: Cautions, most_entries: int) -> TableBlock | None:
-    """None where the opening sentences have said it all."""
+def effects_table(changes: Changes, cautions: Cautions, alone: Text, most_entries: int) -> TableBlock | None:
+    """None where the opening sentences have said it all. `alone` ends its note."""
     effects, words = changes.effects, changes.words
     listed = [effects.of(name) for name in effects.focus]
     others = (cautions.tabled.effects.of(each.column) for each in effects.ranked if each is not effects.lead)
     listed = listed or [effects.lead, *others]
-    slopes = cautions.bend.slopes if cautions.bend and not effects.partners(effects.lead.column) else None
+    slopes = cautions.bend.slopes if cautions.bend else None
     if len(listed) == 1 and not slopes and (len(listed[0].changes) < 2 or listed[0].is_long):
         return None
     scales = {change.scale for effect in listed for change in effect.changes}
@@ -87,14 +86,13 @@ def effects_table(changes: Changes, cautions: Cautions, most_entries: int) -> Ta
         caption = words.say("The gaps in {y} between groups{allowing}.", y=y, allowing=allowing)
     else:
         caption = words.say("The change in {y} for each step{allowing}.", y=y, allowing=allowing)
-    retold = [each.column for each in listed if effects.is_clear(each) != effects.is_clear(effects.of(each.column))]
     bent = words.say("All but the overall slope allow for the bend.")
     note = joined(
         None if changes.subject.fit.is_exact else words.say("A change is clear if its interval excludes zero."),
         words.say("It is unsure if a further check disagrees.") if any(entry.is_unsure for entry in entries) else None,
         _note(changes, shown, listed[len(shown) :], in_full),
         None if cautions.tabled is changes else bent,
-        *others_alone(changes, {*cautions.unsure, *retold}),
+        alone,
     )
     if any(entry.mark for entry in entries):
         note = joined(note, "*", words.say("A caution on this page bears on it."))

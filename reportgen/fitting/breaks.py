@@ -15,11 +15,11 @@ from reportgen.fitting.encoding import Encoded
 from reportgen.fitting.prediction import Predictions
 from reportgen.fitting.remedies import refitted
 from reportgen.fitting.result import Result
+from reportgen.fitting.sampled import sampled
 
 ADDED, GAP = "\0break", "\0gap"  # no column of a table can have these names
 PLACES = 161
 MANY_ROWS = 400  # from which a twentieth of them is enough for a side, in place of a tenth
-MOST_SEARCHED = 20_000
 FEWEST_ON_A_SIDE, FEWEST_CLUSTERS_ON_A_SIDE = 4, 10
 FEWEST_FOR_A_STEP = 12  # values; with fewer, any two neighbours make a step
 # A wandering series is full of lesser steps. So one must gain this many times what two slopes do, or this share of what
@@ -63,11 +63,8 @@ def best_place(result: Result, factor: Factor) -> Place | None:
     """None unless one break accounts for most of the bend."""
     rows = result.rows
     assert rows is not None
-    sample = np.arange(0, result.fit.n, result.fit.n // MOST_SEARCHED + 1)
-    x, (axes, residuals) = rows.data.base_values(factor)[sample], rows.projection.weighted(sample)
-    weights = rows.projection.root_weights(sample)
-    basis, _ = np.linalg.qr(axes.T)
-    residuals = residuals - basis @ (basis.T @ residuals)
+    sample, weights, basis, residuals = sampled(rows.projection)
+    x, terms = rows.data.base_values(factor)[sample], basis.shape[1]
 
     def unexplained(columns: Floats) -> Floats:
         columns = columns if weights is None else columns * weights
@@ -89,7 +86,7 @@ def best_place(result: Result, factor: Factor) -> Place | None:
         return None
     hinges = np.maximum(x - places, 0)
     kinks, steps = gains(hinges), gains(1.0 * (x >= places))
-    variance = (residuals @ residuals - max(kinks.max(), steps.max())) / max(len(x) - len(axes) - 2, 1)
+    variance = (residuals @ residuals - max(kinks.max(), steps.max())) / max(len(x) - terms - 2, 1)
     margin = min((STEP_RATIO - 1) * kinks.max(), STEP_SHARE * (residuals @ residuals - kinks.max()))
     bar = kinks.max() + max(margin, STEP_LEAD * variance)
     is_step = len(np.unique(x)) >= FEWEST_FOR_A_STEP and steps.max() > bar
@@ -169,6 +166,7 @@ def broken(result: Result, factor: Factor, at: Fraction, *, is_step: bool, is_le
     design = _with_twins(result.design, kept, factor, ADDED)
     table = _with_the_break(result.rows.data, factor, at, is_step=is_step)
     # Where the spread is wide, chance alone bends a line.
-    is_uneven = not result.inference.is_robust and any(each.code == "unequal_variance" for each in result.findings)
-    found = (refitted(result, design, table, "hc3") if is_uneven else None) or refitted(result, design, table)
+    found = (refitted(result, design, table, "hc3") if result.ignores_uneven_spread else None) or refitted(
+        result, design, table
+    )
     return Break(factor, at, is_step, found) if found else None

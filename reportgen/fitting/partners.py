@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from reportgen.data.table import Floats
-from reportgen.fitting.breaks import MOST_SEARCHED
 from reportgen.fitting.design import Design, Regressor
 from reportgen.fitting.distributions import f_tail
 from reportgen.fitting.findings import FEWEST_DF, LEVEL
 from reportgen.fitting.remedies import more_powers, robustly_refitted
 from reportgen.fitting.result import Result
+from reportgen.fitting.sampled import sampled
 
 MOST_ADDED = 30  # coefficients
 
@@ -61,11 +61,8 @@ class _Search:
 
     def __init__(self, result: Result) -> None:
         assert result.rows is not None
-        sample, projection = np.arange(0, result.fit.n, result.fit.n // MOST_SEARCHED + 1), result.rows.projection
-        self.data, self.sample, self.weights = result.rows.data, sample, projection.root_weights(sample)
-        axes, residuals = projection.weighted(sample)
-        self.basis = np.linalg.qr(axes.T)[0]
-        self.residuals = residuals - self.basis @ (self.basis.T @ residuals)
+        self.data = result.rows.data
+        self.sample, self.weights, self.basis, self.residuals = sampled(result.rows.projection)
 
     def p_value(self, added: list[Regressor], given: list[Regressor] | None = None) -> float:
         if not 0 < len(added) <= MOST_ADDED:

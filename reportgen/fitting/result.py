@@ -110,6 +110,11 @@ class Result:
         return next((verdict for verdict in self.verdicts if verdict.code == code), None)
 
     @property
+    def ignores_uneven_spread(self) -> bool:
+        """Whether it has one, and errors that do not allow for it."""
+        return not self.inference.is_robust and any(each.code == "unequal_variance" for each in self.findings)
+
+    @property
     def findings(self) -> tuple[Verdict, ...]:
         return tuple(verdict for verdict in self.verdicts if verdict.is_raised)
 

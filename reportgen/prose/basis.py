@@ -13,9 +13,8 @@ from reportgen.prose.subject import Subject
 
 
 def _named(subject: Subject, column: str, typed: str) -> str:
-    label = subject.analysis.labels.get(column)
-    if label and typed in label.levels:
-        return label.levels[typed]
+    if named := subject.names.answer(column, typed):
+        return named
     is_a_number = typed.replace(".", "", 1).isdigit()
     return subject.names.amount(typed, Factor(column)) if is_a_number else typed
 

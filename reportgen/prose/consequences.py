@@ -51,11 +51,6 @@ def consequence(changes: Changes, verdict: Verdict, *, is_bent: bool) -> Consequ
     return found._replace(shaken=shaken_by(changes, after)) if found else None
 
 
-def _is_clear(effects: Effects, column: str, partner: str | None = None) -> bool | None:
-    test = effects.contrasts.test(column, partner)
-    return None if test is None else effects.result.inference.is_clear(test.p_value)
-
-
 def _of_the_whole(changes: Changes, after: Effects) -> Consequence | None:
     """For an opening that tells all the predictors together."""
     tests = [each.result.inference.overall for each in (changes.effects, after)]
@@ -75,7 +70,7 @@ def _of_the_lead(changes: Changes, after: Effects, figure: str) -> Consequence |
     x = changes.names.column(lead.column)
     if is_told_by_group(changes, lead):
         return _of_the_size(changes, after, figure)
-    match changes.effects.is_clear(lead), _is_clear(after, lead.column):
+    match changes.effects.is_clear(lead), after.tests_clear(lead.column):
         case True, True:
             return _of_the_size(changes, after, figure)
         case True, False if after.is_borderline(lead.column):
@@ -177,7 +172,7 @@ def _whether_it_varies(changes: Changes, after: Effects) -> Text | None:
     """Where the verdict on the leading interaction changes."""
     lead = changes.effects.lead
     partners = changes.effects.partners(lead.column)
-    before, later = ([_is_clear(each, name, lead.column) for name in partners] for each in (changes.effects, after))
+    before, later = ([each.varies(lead.column, name) for name in partners] for each in (changes.effects, after))
     if before == later:
         return None
     other, now = next((name, then) for name, was, then in zip(partners, before, later, strict=True) if was != then)
@@ -271,7 +266,7 @@ def _is_far(old: Change, new: Change) -> bool:
 
 
 def _outcome(changes: Changes, after: Effects, column: str) -> str | None:
-    term, was, now = changes.words.term, changes.effects.is_clear(changes.effects.of(column)), _is_clear(after, column)
+    term, was, now = changes.words.term, changes.effects.is_clear(changes.effects.of(column)), after.tests_clear(column)
     if not (pair := _single(changes, after, column)):
         return None
     size = changes.signed(pair[1], like=pair[0])
@@ -287,7 +282,7 @@ def _outcome(changes: Changes, after: Effects, column: str) -> str | None:
 def _stretch_lost(changes: Changes, after: Effects) -> str | None:
     """Of a leading curve, where the table has more of them than the opening."""
     lead = changes.effects.lead
-    if not (lead.kind == "curve" and changes.effects.is_clear(lead) and _is_clear(after, lead.column)):
+    if not (lead.kind == "curve" and changes.effects.is_clear(lead) and after.tests_clear(lead.column)):
         return None
     least = WIGGLE * max(abs(each.size.value) for each in lead.changes)
     for each in lead.changes:
@@ -304,7 +299,7 @@ def shaken_by(changes: Changes, after: Effects, bent: str | None = None) -> Shak
     effects = changes.effects
     lead = effects.lead.column if has_a_lead(changes) else bent
     others = [name for name in effects.focus or effects.design.columns if name != lead]
-    verdicts = {name: {effects.is_clear(effects.of(name)), _is_clear(after, name)} for name in others}
+    verdicts = {name: {effects.is_clear(effects.of(name)), after.tests_clear(name)} for name in others}
     flipped = tuple(name for name in others if verdicts[name] == {True, False})
     moved = [name for name in others if verdicts[name] == {True} and _has_moved(changes, after, name)]
     outcomes = {name: told for name in (*flipped, *moved) if (told := _outcome(changes, after, name))}

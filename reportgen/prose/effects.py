@@ -98,6 +98,7 @@ class Effects:
         self.contrasts = Contrasts(result, stated)
         self._found: dict[str, Effect] = {}
         self._doubted: dict[str, Change | None] = {}
+        self._unlike_lines: dict[str, list[Change]] = {}
 
     def of(self, column: str) -> Effect:
         if column not in self._found:
@@ -108,10 +109,14 @@ class Effects:
         """None where it cannot be tested."""
         return None if effect.test is None else self.result.inference.is_clear(effect.test.p_value)
 
-    def varies(self, column: str, other: str) -> bool | None:
-        """Whether its link clearly does with the other. None where that cannot be tested."""
-        test = self.contrasts.test(other, column)
+    def tests_clear(self, column: str, partner: str | None = None) -> bool | None:
+        """The column or, with a partner, their interaction. None where that cannot be tested."""
+        test = self.contrasts.test(column, partner)
         return None if test is None else self.result.inference.is_clear(test.p_value)
+
+    def varies(self, column: str, other: str) -> bool | None:
+        """Whether its link clearly does with the other."""
+        return self.tests_clear(other, column)
 
     def is_borderline(self, column: str, partner: str | None = None) -> bool:
         """Only just clear, or only just short of it."""
@@ -218,20 +223,26 @@ class Effects:
         return self._doubted[column]
 
     def unlike_two_lines(self, column: str) -> list[Change]:
-        turn, sign = self.turning_point(column), -1 if self.design.response.is_decreasing else 1
-        slopes = slopes_beside(self.result, column, turn) if turn is not None else None
-        pairs = zip(self.of(column).changes, slopes or (), strict=False)
-        return [each for each, slope in pairs if not slope.excludes_zero or sign * slope.value * each.size.value < 0]
+        if column not in self._unlike_lines:
+            turn = self.turning_point(column)
+            slopes = slopes_beside(self.result, column, turn) if turn is not None else None
+            pairs = zip(self.of(column).changes, slopes or (), strict=False)
+            self._unlike_lines[column] = [each for each, slope in pairs if not self._bears_out(slope, each)]
+        return self._unlike_lines[column]
 
     def _unlike_their_own_rows(self, column: str) -> list[Change]:
         """Tried only where the data strays from the curve, as one stretch has few rows."""
-        sign, failed = -1 if self.design.response.is_decreasing else 1, []
+        failed = []
         for each in self.of(column).changes if self.is_rough(column) else ():
             assert isinstance(each.by, Move)
             slope = slope_within(self.result, column, float(each.by.start), float(each.by.end))
-            if slope and (not slope.excludes_zero or sign * slope.value * each.size.value < 0):
+            if slope and not self._bears_out(slope, each):
                 failed.append(each)
         return failed
+
+    def _bears_out(self, slope: Estimate, stretch: Change) -> bool:
+        sign = -1 if self.design.response.is_decreasing else 1
+        return bool(slope.excludes_zero) and sign * slope.value * stretch.size.value >= 0
 
     def between(self, column: str, start: Value, end: Value, where: Setting) -> Change:
         return self._changes(column, [Move(start, end)], where)[0]

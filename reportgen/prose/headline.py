@@ -30,8 +30,7 @@ def finding(changes: Changes, bend: Bend | None = None, detail: Text | None = No
         if effects.lead.split_by and groups_told(changes, effects.lead.column):  # the table has the averages
             first = bend.text
         else:
-            is_in_the_table = bend.slopes and not effects.partners(effects.lead.column)
-            first, rest = bend.text, [] if is_in_the_table else [_after(overall, first), *rest]
+            first, rest = bend.text, [] if bend.slopes else [_after(overall, first), *rest]
     if detail:  # it must follow the figure, which a doubt about the link goes before
         rest.insert(int(effects.is_clear(effects.lead) is False), detail)
     return [_after(_beside_the_rest_in_focus(changes), first), *rest]
@@ -280,31 +279,31 @@ def has_a_lead(changes: Changes) -> bool:
 
 def the_others(changes: Changes, tabled: Effects, unsure: Container[str]) -> list[Text]:
     """One line on the controls or, with no focus, on the other clear links, and on a peak or a trough among them."""
-    subject, say, effects = changes.subject, changes.words.say, changes.effects
-    if not effects.focus:
-        if not has_a_lead(changes):
-            return []
-        # One with which it clearly varies has been named already.
-        lead = effects.lead.column
-        told = (lead, *(name for name in effects.partners(lead) if effects.varies(lead, name)))
-        others = [
-            each for each in effects.ranked if each.column not in told and tabled.is_clear(tabled.of(each.column))
-        ]
-        turning = (each for each in others if effects.has_clear_turn(each.column))
-        shapes = [shape(changes, each) for each in turning if not effects.is_rough(each.column)][:1]
-        if not (
-            firm := [
-                each.column for each in others if each.column not in unsure and not tabled.is_borderline(each.column)
-            ]
-        ):
-            return shapes
-        also = changes.words.say_count(
-            "There is also a clear link with {x}.",
-            "There are also clear links with {x}.",
-            len(firm),
-            x=changes.names.listed(firm, MOST_NAMED),
-        )
-        return [also, *shapes]
-    held = _held(changes)
+    if not changes.effects.focus:
+        return _also_clear(changes, tabled, unsure) if has_a_lead(changes) else []
+    held, say = _held(changes), changes.words.say
     # They get no verdicts: the cautions try only the finding, and a control's own link is not the question.
-    return [say("The other factors are {others}.", others=_factors(subject, held))] if len(held) > MOST_HELD else []
+    return (
+        [say("The other factors are {others}.", others=_factors(changes.subject, held))]
+        if len(held) > MOST_HELD
+        else []
+    )
+
+
+def _also_clear(changes: Changes, tabled: Effects, unsure: Container[str]) -> list[Text]:
+    effects, lead = changes.effects, changes.effects.lead.column
+    # One with which it clearly varies has been named already.
+    told = (lead, *(name for name in effects.partners(lead) if effects.varies(lead, name)))
+    others = [each for each in effects.ranked if each.column not in told and tabled.is_clear(tabled.of(each.column))]
+    turning = (each for each in others if effects.has_clear_turn(each.column))
+    shapes = [shape(changes, each) for each in turning if not effects.is_rough(each.column)][:1]
+    firm = [each.column for each in others if each.column not in unsure and not tabled.is_borderline(each.column)]
+    if not firm:
+        return shapes
+    also = changes.words.say_count(
+        "There is also a clear link with {x}.",
+        "There are also clear links with {x}.",
+        len(firm),
+        x=changes.names.listed(firm, MOST_NAMED),
+    )
+    return [also, *shapes]

@@ -10,10 +10,11 @@ MODEST_PER_CENT = 30  # up to which the ratio of two gaps is about their differe
 
 def groups_in_turn(changes: Changes, effect: Effect) -> list[Text | None]:
     assert effect.split_by is not None
-    groups, between = by_group(changes, effect), _difference_between_groups(changes, effect)
-    if changes.effects.varies(effect.column, effect.split_by) and _gap_between_two(changes, effect):
-        return [joined(groups, between), _unclear_groups(changes, effect)]  # their difference is the finding
-    return [groups, _unclear_groups(changes, effect), between]
+    groups, unclear = by_group(changes, effect), _unclear_groups(changes, effect)
+    varies = changes.effects.varies(effect.column, effect.split_by)
+    if varies and (gap := _gap_between_two(changes, effect)):
+        return [joined(groups, _how_far_apart(changes, gap)), unclear]  # their difference is the finding
+    return [groups, unclear, _whether_it_varies(changes, effect.split_by, varies)]
 
 
 def pooled(changes: Changes, effect: Effect) -> Change | None:
@@ -56,19 +57,19 @@ def _unclear_groups(changes: Changes, effect: Effect) -> Text | None:
     )
 
 
-def _difference_between_groups(changes: Changes, effect: Effect) -> Text | None:
-    assert effect.split_by is not None
-    varies, words = changes.effects.varies(effect.column, effect.split_by), changes.words
+def _how_far_apart(changes: Changes, gap: Change) -> Text:
+    words, size = changes.words, changes.size(gap)
+    if gap.scale == "percent":
+        size = words.plain("{size} in relative terms", size=size)
+    return words.say(
+        "Those two figures differ clearly, by {size}{interval}.", size=size, interval=changes.interval(gap)
+    )
+
+
+def _whether_it_varies(changes: Changes, column: str, varies: bool | None) -> Text | None:
     if varies is None:
         return None
-    other = changes.names.column(effect.split_by)
-    if varies and (gap := _gap_between_two(changes, effect)):
-        size = changes.size(gap)
-        if gap.scale == "percent":
-            size = words.plain("{size} in relative terms", size=size)
-        return words.say(
-            "Those two figures differ clearly, by {size}{interval}.", size=size, interval=changes.interval(gap)
-        )
+    words, other = changes.words, changes.names.column(column)
     if varies:
         return words.say("The link clearly varies with {other}.", other=other)
     return words.say("It is not clear that the link really varies with {other}.", other=other)

@@ -93,8 +93,8 @@ def lone_groups_aside(changes: Changes, effect: Effect) -> Text | None:
 
 def _close_seconds(changes: Changes, effect: Effect) -> Text | None:
     """The highest or the lowest level may hold its place only by chance."""
-    column, ranked, result = effect.column, changes.ranked_levels(effect), changes.result
-    if not result.inference.is_robust and any(each.code == "unequal_variance" for each in result.findings):
+    column, ranked = effect.column, changes.ranked_levels(effect)
+    if changes.result.ignores_uneven_spread:
         return None  # one pair's plain interval could be far off
     pairs = []
     for end, runner_up in ((ranked[-1], ranked[-2]), (ranked[0], ranked[1])):

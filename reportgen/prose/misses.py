@@ -4,9 +4,9 @@ from itertools import combinations
 
 import numpy as np
 
-from reportgen.fitting.breaks import MOST_SEARCHED
 from reportgen.fitting.design import Factor
 from reportgen.fitting.findings import LEAST_FAN, LEVEL
+from reportgen.fitting.sampled import MOST_SEARCHED
 from reportgen.i18n.text import Text
 from reportgen.prose.changes import Changes
 from reportgen.prose.steps import landmarks

@@ -32,9 +32,9 @@ def unadjusted(changes: Changes) -> Text | None:
         return _gap(changes)
     if not (alone := _unlike_alone(changes, lead)):
         return _another_size(changes) if is_the_focus else None
-    say, x, plain = changes.words.say, changes.names.column(lead.column), alone.again(lead.changes[0], None)
     if effects.groups(lead.column):
         return _gap(changes)
+    say, x, plain = changes.words.say, changes.names.column(lead.column), alone.again(lead.changes[0], None)
     values = {"x": x, "change": changes.rise_or_fall(plain)}
     if plain.size.value * lead.changes[0].size.value < 0:
         told = say("With no allowance for other factors, the link with {x} runs the other way: {change}.", **values)
@@ -72,33 +72,35 @@ def rests_on_the_controls(changes: Changes) -> Text | None:
     )
 
 
-def others_alone(changes: Changes, unsure: Container[str]) -> list[Text | None]:
-    """Of the table's other entries."""
+def others_alone(changes: Changes, tabled: Effects, unsure: Container[str]) -> Text:
+    """Of the table's other entries, but for any whose verdict is unsure, or is not this fit's."""
     effects, say_count, listed = changes.effects, changes.words.say_count, changes.names.listed
+    if not _is_adjusted(changes):
+        return joined()
     entries = list(map(effects.of, effects.focus)) if effects.focus else effects.ranked
     others = (each for each in entries[:MOST_TRIED] if each is not effects.lead and each.column not in unsure)
-    plain = (each for each in others if each.kind == "single" and not effects.partners(each.column))
-    unlike = [each for each in plain if _is_adjusted(changes) and _unlike_alone(changes, each)]
-    opposed = [each.column for each in unlike if effects.is_clear(each)]
-    carried = [each.column for each in unlike if not effects.is_clear(each)]
-    return [
-        say_count(
-            "With no allowance for other factors, the link with {x} runs the other way.",
-            "With no allowance for other factors, the links with {x} run the other way.",
-            len(opposed),
-            x=listed(opposed),
+    settled = (each for each in others if effects.is_clear(each) == tabled.is_clear(tabled.of(each.column)))
+    plain = (each for each in settled if each.kind == "single" and not effects.partners(each.column))
+    unlike, sentences = [each for each in plain if _unlike_alone(changes, each)], []
+    if opposed := [each.column for each in unlike if effects.is_clear(each)]:
+        sentences.append(
+            say_count(
+                "With no allowance for other factors, the link with {x} runs the other way.",
+                "With no allowance for other factors, the links with {x} run the other way.",
+                len(opposed),
+                x=listed(opposed),
+            )
         )
-        if opposed
-        else None,
-        say_count(
-            "Taken alone, there is a clear link with {x}, which the other factors may account for.",
-            "Taken alone, there are clear links with {x}, which the other factors may account for.",
-            len(carried),
-            x=listed(carried),
+    if carried := [each.column for each in unlike if not effects.is_clear(each)]:
+        sentences.append(
+            say_count(
+                "Taken alone, there is a clear link with {x}, which the other factors may account for.",
+                "Taken alone, there are clear links with {x}, which the other factors may account for.",
+                len(carried),
+                x=listed(carried),
+            )
         )
-        if carried
-        else None,
-    ]
+    return joined(*sentences)
 
 
 def _is_adjusted(changes: Changes) -> bool:

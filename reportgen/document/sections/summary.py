@@ -26,7 +26,7 @@ from reportgen.prose.effects import Effects, Step
 from reportgen.prose.headline import finding, the_others, the_rest_in_focus
 from reportgen.prose.predictions import below_any_case, following_the_break, prediction_in_words
 from reportgen.prose.suitability import all_clear, share_explained, share_in_brief
-from reportgen.prose.unadjusted import unadjusted
+from reportgen.prose.unadjusted import others_alone, unadjusted
 from reportgen.prose.verdicts import judgement
 
 MOST_TERMS_WRITTEN = 3
@@ -93,7 +93,7 @@ def _finding(context: Context, changes: Changes, found: Cautions) -> Lead:
             unadjusted(changes),
             *basis(context, scale),
         ],
-        partial(effects_table, changes, found),
+        partial(effects_table, changes, found, others_alone(changes, found.tabled.effects, found.unsure)),
         finding_chart(context, changes, found),
         detail=rest,
     )
@@ -119,12 +119,13 @@ def _accuracy(context: Context, changes: Changes, lead: Lead, line: Break | None
     """Of the broken line, where that leads."""
     design = context.design
     is_of_the_whole = {*(changes.effects.focus or design.columns)} != {*design.columns}
-    miss, share = lead.accuracy or typical_miss(changes), share_in_brief(context, is_of_the_whole=is_of_the_whole)
     if context.outline.is_teaching and not design.response.transform:
-        share = share_explained(context)
+        told = joined(lead.accuracy or typical_miss(changes), share_explained(context))
     elif line:
-        miss, share = accuracy_with(changes, line, is_of_the_whole=is_of_the_whole), joined()
-    return joined(miss, share, None if comparison_first(context) else ranking(context))
+        told = accuracy_with(changes, line, is_of_the_whole=is_of_the_whole)
+    else:
+        told = joined(lead.accuracy or typical_miss(changes), share_in_brief(context, is_of_the_whole=is_of_the_whole))
+    return joined(told, None if comparison_first(context) else ranking(context))
 
 
 def _how_well(context: Context, text: Text, *, with_equation: bool) -> Drafts:

@@ -36,7 +36,7 @@ class Cautions(NamedTuple):
     told: list[Text]  # the gravest first
     rows: tuple[int, ...]
     line: Break | None
-    bend: Bend | None  # that opens the page
+    bend: Bend | None  # that opens the page; with `slopes` only if the table is to have them
     detail: Text | None  # that follows the finding
     qualified: frozenset[str]  # the table's entries
     unsure: frozenset[str]  # those of them whose verdicts a remedy changes
@@ -61,13 +61,8 @@ def _of_the_findings(changes: Changes, is_about_a_link: bool) -> tuple[dict[Find
         by_code = {code: each for code, each in by_code.items() if not _is_explained(changes, code, each, line)}
     if any(by_code.get(code, Caution()).text for code in SPOILERS):  # it has doubted the same intervals
         by_code.pop("non_normal", None)
-    if "outlier" in by_code and "influential" in by_code:
-        lesser, rows = (
-            _lesser_of_the_rows(changes, by_code),
-            {each.code: {*each.rows} for each in changes.result.findings},
-        )
-        if not by_code[lesser].harmless or rows["outlier"] & rows["influential"]:  # or else it is no rival
-            del by_code[lesser]
+    if lesser := _lesser_of_the_rows(changes, by_code):
+        del by_code[lesser]
     return by_code, bends
 
 
@@ -111,10 +106,11 @@ def cautions(changes: Changes, *, is_about_a_link: bool, is_teaching: bool) -> C
     else:
         found = [*by_code.values(), *bends]
     bend = next((each.opening for each in found if each.opening), None)
-    if bend and is_teaching:  # a lecture is about its one slope, which must stay in the opening
-        bend = bend._replace(slopes=None)
     tabled, effects = changes, changes.effects
-    if bend and bend.slopes and not (effects.focus or effects.partners(effects.lead.column)):
+    # A lecture is about its one slope, and groups' own slopes fill the table already.
+    if bend and (is_teaching or effects.partners(effects.lead.column)):
+        bend = bend._replace(slopes=None)
+    if bend and bend.slopes and not effects.focus:
         tabled = Changes.of(bend.line.result, changes.words)
         found = [each._replace(shaken=Shaken()) if each.opening else each for each in found]
     doubts = (each.doubt for each in found if each.doubt and not (bend and each.doubt.gravity == Gravity.SIZE))
@@ -196,11 +192,11 @@ def _is_explained(changes: Changes, code: FindingCode, caution: Caution, line: B
     return False
 
 
-def _lesser_of_the_rows(changes: Changes, by_code: dict[FindingCode, Caution]) -> FindingCode:
+def _lesser_of_the_rows(changes: Changes, by_code: dict[FindingCode, Caution]) -> FindingCode | None:
     """Two lists of rows, each with its own figure, would leave the reader with three figures."""
+    if not by_code.keys() >= {"outlier", "influential"}:
+        return None
     rows = {each.code: set(each.rows) for each in changes.result.findings}
-    if rows["influential"] < rows["outlier"] and len(rows["outlier"]) <= MOST_NAMED_AT_ONCE:
-        return "influential"
 
     def weight(code: FindingCode) -> tuple[int, bool, bool]:
         caution, holds_both = by_code[code], rows[code] >= rows["outlier"] | rows["influential"]
@@ -211,7 +207,11 @@ def _lesser_of_the_rows(changes: Changes, by_code: dict[FindingCode, Caution]) -
             holds_both and is_short,
         )
 
-    return "outlier" if weight("outlier") <= weight("influential") else "influential"
+    lesser: FindingCode = "outlier" if weight("outlier") <= weight("influential") else "influential"
+    if rows["influential"] < rows["outlier"] and len(rows["outlier"]) <= MOST_NAMED_AT_ONCE:
+        lesser = "influential"
+    is_no_rival = by_code[lesser].harmless and not rows["outlier"] & rows["influential"]
+    return None if is_no_rival else lesser
 
 
 def _caution(teller: Teller, code: FindingCode, judged: Judgement) -> Caution:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 
+from reportgen.fitting.contrasts import Value
 from reportgen.fitting.partners import Partner, firm_partner
 from reportgen.i18n.text import Text, joined
 from reportgen.prose.cautions.caution import Caution, Teller
@@ -12,6 +13,11 @@ from reportgen.prose.headline import has_a_lead, stated_changes
 
 # The gap between two figures, as a share of the larger.
 NOTABLE, WIDE = Fraction(1, 3), Fraction(1, 2)
+
+
+def _at(wider: Effects, overall: Change, other: str, value: Value) -> Change:
+    """The same change, at one value of the other predictor."""
+    return replace(wider.again(replace(overall, group=value), other), group=value)
 
 
 class Variation(Teller):
@@ -49,7 +55,7 @@ class Variation(Teller):
         ]
         if not clear:
             return None
-        ends = [replace(wider.again(replace(overall, group=at), other), group=at) for at in max(clear)[1]]
+        ends = [_at(wider, overall, other, at) for at in max(clear)[1]]
         if any(each.scale != overall.scale for each in ends) or not any(each.size.excludes_zero for each in ends):
             return None
         return sorted(ends, key=lambda each: each.size.value, reverse=overall.size.value > 0)
@@ -59,7 +65,7 @@ class Variation(Teller):
         rest = [at for at in self.effects.values_of(partner.column) if at not in [each.group for each in ends]]
         if len(rest) != 1:
             return None
-        change = replace(Effects(partner.result).again(replace(overall, group=rest[0]), partner.column), group=rest[0])
+        change = _at(Effects(partner.result), overall, partner.column, rest[0])
         return self.say("It is {figure}.", figure=self._figure(overall, partner.column, change))
 
     def _told(self, overall: Change, other: str, ends: list[Change], *, opens: bool) -> Text:
